@@ -1,0 +1,47 @@
+/** The gRPC status codes that figqa gives. */
+export type ErrorCode =
+  | "CANCELLED"
+  | "INVALID_ARGUMENT"
+  | "DEADLINE_EXCEEDED"
+  | "NOT_FOUND"
+  | "RESOURCE_EXHAUSTED"
+  | "FAILED_PRECONDITION"
+  | "UNIMPLEMENTED"
+  | "INTERNAL"
+  | "UNAVAILABLE";
+
+export interface FigqaErrorOptions {
+  cause?: unknown;
+  systemic?: boolean;
+}
+
+export class FigqaError extends Error {
+  override readonly name = "FigqaError";
+  readonly code: ErrorCode;
+  /** The fault would hit every question, so a run stops. FAILED_PRECONDITION means a wrong set-up. */
+  readonly systemic: boolean;
+
+  constructor(code: ErrorCode, message: string, options: FigqaErrorOptions = {}) {
+    super(message, { cause: options.cause });
+    this.code = code;
+    this.systemic = options.systemic ?? code === "FAILED_PRECONDITION";
+  }
+
+  /** Turns anything caught into a FigqaError. `code` is for what is not one already. */
+  static from(caught: unknown, code: ErrorCode = "INTERNAL"): FigqaError {
+    if (caught instanceof FigqaError) return caught;
+    if (!(caught instanceof Error)) return new FigqaError(code, String(caught));
+    if (caught.name === "AbortError") return new FigqaError("CANCELLED", "The call was cancelled.");
+    if (caught.name === "TimeoutError") return new FigqaError("DEADLINE_EXCEEDED", "The deadline passed.");
+    return new FigqaError(code, caught.message, { cause: caught });
+  }
+
+  /** The same fault, with the thing that it concerns in front. */
+  about(subject: string): FigqaError {
+    return new FigqaError(this.code, `${subject}: ${this.message}`, { cause: this, systemic: this.systemic });
+  }
+}
+
+export function badInput(message: string): FigqaError {
+  return new FigqaError("INVALID_ARGUMENT", message);
+}

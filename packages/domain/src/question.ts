@@ -1,0 +1,30 @@
+/** SciVQA's gold answer to a question that its figure cannot answer. */
+export const ABSTENTION = "It is not possible to answer this question based only on the provided data.";
+
+export interface Option {
+  /** What an answer calls it: `A`, `B`, ... */
+  label: string;
+  text: string;
+}
+
+/** All that a model may be told about a question. It has no place for a label, so none can leak. */
+export interface Question {
+  text: string;
+  options: Option[];
+  /** Empty where unknown, as is `figureType`. */
+  caption: string;
+  figureType: string;
+  /** 0 where unknown. */
+  subfigures: number;
+}
+
+/** `Line Chart, table` and `table,line_chart` are one type. */
+export function normaliseFigureType(figureType: string): string {
+  const parts = figureType.split(",").map((part) =>
+    part
+      .toLowerCase()
+      .replace(/[\s_-]+/g, " ")
+      .trim(),
+  );
+  return [...new Set(parts.filter(Boolean))].sort().join(",");
+}

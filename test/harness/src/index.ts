@@ -1,0 +1,3 @@
+export * from "./folders.ts";
+export * from "./needs.ts";
+export * from "./python.ts";

@@ -1,0 +1,32 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { describe, it } from "vitest";
+
+export const root = fileURLToPath(new URL("../../..", import.meta.url));
+
+function program(name) {
+  const folders = [join(root, ".tools/conda/bin"), ...(process.env.PATH ?? "").split(delimiter)];
+  return folders.map((folder) => join(folder, name)).find(existsSync);
+}
+
+/** Where the things that a clone does not hold are found. `.ci/install-tools` installs the programs. */
+export const outside = {
+  scivqa: process.env.FIGQA_SCIVQA ?? join(root, "../shared/scivqa"),
+  "vllm-replies": join(root, "../shared/reference/vllm-replies"),
+  python: join(root, ".tools/python/bin/python"),
+  grpcurl: program("grpcurl"),
+  "llama-server": program("llama-server"),
+};
+
+/** A suite that is skipped by name where something it needs is missing, and fails under CI=true. */
+export function describeWith(needs, name, suite) {
+  const missing = needs.filter((need) => !outside[need] || !existsSync(outside[need]));
+  if (missing.length === 0) return describe(name, suite);
+  const title = `${name} (needs ${missing.join(", ")})`;
+  return it(title, (context) => {
+    if (process.env.CI === "true") throw new Error(`Not found: ${missing.join(", ")}`);
+    process.stderr.write(`skipped: ${title}\n`);
+    context.skip();
+  });
+}
