@@ -1,0 +1,2 @@
+export * from "./rouge.ts";
+export { meanScore, type Score } from "./score.ts";
