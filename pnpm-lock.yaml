@@ -139,6 +139,9 @@ importers:
       csv-stringify:
         specifier: ^6.9.0
         version: 6.9.0
+      lossless-json:
+        specifier: ^4.3.3
+        version: 4.3.3
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0
@@ -203,9 +206,6 @@ importers:
       '@figqa/domain':
         specifier: workspace:*
         version: link:../domain
-      '@huggingface/hub':
-        specifier: ^2.17.11
-        version: 2.17.11
       '@huggingface/transformers':
         specifier: 4.3.2
         version: 4.3.2(@types/node@20.19.43)
@@ -221,9 +221,6 @@ importers:
       sharp:
         specifier: 0.35.6
         version: 0.35.6(@types/node@20.19.43)
-      write-file-atomic:
-        specifier: ^6.0.0
-        version: 6.0.0
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -243,9 +240,6 @@ importers:
       '@figqa/domain':
         specifier: workspace:*
         version: link:../domain
-      '@grpc/grpc-js':
-        specifier: ^1.14.7
-        version: 1.14.7
       nice-grpc:
         specifier: ^2.2.0
         version: 2.2.0
@@ -267,14 +261,13 @@ importers:
         version: link:../../test/harness
 
   packages/scoring:
-    dependencies:
-      '@figqa/domain':
-        specifier: workspace:*
-        version: link:../domain
     devDependencies:
       '@figqa/harness':
         specifier: workspace:*
         version: link:../../test/harness
+      csv-parse:
+        specifier: ^7.0.3
+        version: 7.0.3
 
   packages/sweep:
     dependencies:
@@ -318,6 +311,9 @@ importers:
       it-pushable:
         specifier: ^3.2.4
         version: 3.2.4
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
@@ -829,29 +825,15 @@ packages:
     engines: {node: '>=6'}
     hasBin: true
 
-  '@huggingface/blake3-jit@0.0.2':
-    resolution: {integrity: sha512-Bq7B5qabyjrJfhBsl85Jd2QBtf+HzRD7h7A9GfN2lzrrsABhOa5evVPgzoCTxR7Ub0QFj7YDK1YkYRWBU25+2w==}
-
-  '@huggingface/hub@2.17.11':
-    resolution: {integrity: sha512-aF3tnnbDoedVrT2PPvtKpVT9Olw4VUApof2dy+9edQXFX0MaDiuXmplQij/JqzfFmqWPasIHp9sdsDscMGtKmw==}
-    engines: {node: '>=18'}
-    hasBin: true
-
   '@huggingface/jinja@0.5.13':
     resolution: {integrity: sha512-jM17MqFily1iyT/1LD3r5w8/CZiyapVB0+7vOw48PfVtzyKsXStmHE4jVTyDAD05Tqv3un1xrS9ILUU1ugQAYQ==}
     engines: {node: '>=18'}
-
-  '@huggingface/tasks@0.22.19':
-    resolution: {integrity: sha512-Mk56bIB0DviigYxUXIyOq+CkKgCAy4MYQS8AiPQbSJ3MV4laGFk/C65/87N5Q1BVuR2EBW+eyjqHB+jt9sdugg==}
 
   '@huggingface/tokenizers@0.2.0':
     resolution: {integrity: sha512-LidMHe1FpcSYH4vcSjXooda34pC0M8m1gmDOv7SQi6Iv+ib1zX7J3sHBCC9/3FPCkn2k1b55FneVqMRxrr99pg==}
 
   '@huggingface/transformers@4.3.2':
     resolution: {integrity: sha512-V3+dqf3iWlRYJ9I9GreM3zGQd0lAXnnoPeddmkOQYWAEE4l/+Fi6p7tx/qVUJlKQgLXGim2W76rTOzz+eC0i7g==}
-
-  '@huggingface/xetchunk-wasm@0.2.0':
-    resolution: {integrity: sha512-cmp7oAAWeCpZGrVQTP/LxDtJdzGMfpxwkEVsZsk5jZQ2FwP2njm8LnyobhnQvLpkSAcJJwUzFJC0PYS9ZsqeTg==}
 
   '@img/colour@1.1.0':
     resolution: {integrity: sha512-Td76q7j57o/tLVdgS746cYARfSyxk8iEfRxewL9h4OMzYhbW4TAcppl0mT4eyqXddh6L/jwoM75mo7ixa/pCeQ==}
@@ -1750,9 +1732,6 @@ packages:
     engines: {node: ^8.16.0 || ^10.6.0 || >=11.0.0}
     os: [darwin]
 
-  gearhash-jit@1.0.2:
-    resolution: {integrity: sha512-UhzJL4KXSdqAKepy/tZwmi2Rcy0YMmtiC4DQS4SURCuIWdh8ECZtnXK2ePRMLigfB61hRKdLK/Vgg2bSw73izQ==}
-
   get-caller-file@2.0.5:
     resolution: {integrity: sha512-DyFP3BM/3YHTQOCUL/w0OZHR0lpKeGrxotcHWcqNEdnltqFwXVfhEBQ94eIo34AfQpo0rGki4cyIiftY06h2Fg==}
     engines: {node: 6.* || 8.* || >= 10.*}
@@ -1942,6 +1921,9 @@ packages:
 
   long@5.3.2:
     resolution: {integrity: sha512-mNAgZ1GmyNhD7AuqnTG3/VQ26o760+ZYBPKjPvugO8+nLbYfX6TVpJPseBvopbdY+qpZ/lKUnmEc1LeZYS3QAA==}
+
+  lossless-json@4.3.3:
+    resolution: {integrity: sha512-FGFrGArHsv7BRiYOf37ZRieT9HlKw+Kpu9HvtpYjcoOEo8lqNkjny8A2YAfWNWWQC+9pcLIrLZ+IviKJhaHwGQ==}
 
   lru-cache@11.6.8:
     resolution: {integrity: sha512-i5hM0ZXY5JtjWdztpdosleuUR+K6aeGoSVFH/Z7lDjIqUnnBtE/2HtDUvlunLvWM1o/iGRUmjzV6mN1iDgtCyA==}
@@ -2724,18 +2706,7 @@ snapshots:
       protobufjs: 7.6.6
       yargs: 17.7.3
 
-  '@huggingface/blake3-jit@0.0.2': {}
-
-  '@huggingface/hub@2.17.11':
-    dependencies:
-      '@huggingface/tasks': 0.22.19
-      '@huggingface/xetchunk-wasm': 0.2.0
-    optionalDependencies:
-      cli-progress: 3.12.0
-
   '@huggingface/jinja@0.5.13': {}
-
-  '@huggingface/tasks@0.22.19': {}
 
   '@huggingface/tokenizers@0.2.0': {}
 
@@ -2748,11 +2719,6 @@ snapshots:
       sharp: 0.35.6(@types/node@20.19.43)
     transitivePeerDependencies:
       - '@types/node'
-
-  '@huggingface/xetchunk-wasm@0.2.0':
-    dependencies:
-      '@huggingface/blake3-jit': 0.0.2
-      gearhash-jit: 1.0.2
 
   '@img/colour@1.1.0': {}
 
@@ -3412,8 +3378,6 @@ snapshots:
   fsevents@2.3.3:
     optional: true
 
-  gearhash-jit@1.0.2: {}
-
   get-caller-file@2.0.5: {}
 
   get-stream@9.0.1:
@@ -3555,6 +3519,8 @@ snapshots:
       is-unicode-supported: 0.1.0
 
   long@5.3.2: {}
+
+  lossless-json@4.3.3: {}
 
   lru-cache@11.6.8: {}
 

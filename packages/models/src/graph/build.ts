@@ -1,0 +1,59 @@
+import { createHash } from "node:crypto";
+import { readdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { FigqaError, type OnProgress } from "@figqa/domain";
+import { cachedFolder } from "../cached-folder.ts";
+import type { ModelFiles, ModelOptions } from "../hub.ts";
+import { openSession, type Session } from "../runtime.ts";
+import { ModelGraph, WEIGHTS_FILE } from "./model-graph.ts";
+import { Safetensors } from "./safetensors.ts";
+
+export const CHECKPOINT_FILE = "model.safetensors";
+const GRAPH_FILE = "graph.onnx";
+
+export interface BuiltGraph<Outputs> {
+  run: Session<Outputs>;
+  /** Changes with any operator or constant of the graph. */
+  hash: string;
+}
+
+/** Runs a checkpoint as the graph that `describe` writes. It is built once per checkpoint and graph. */
+export async function buildGraph<Outputs>(
+  name: string,
+  files: ModelFiles,
+  describe: (graph: ModelGraph) => void,
+  { cacheDir, onProgress }: ModelOptions,
+): Promise<BuiltGraph<Outputs>> {
+  const graph = new ModelGraph(await Safetensors.open(join(files.folder, CHECKPOINT_FILE)));
+  describe(graph);
+  const bytes = graph.serialize();
+  const hash = createHash("sha256").update(bytes).digest("hex").slice(0, 16);
+  const graphs = join(cacheDir, "graphs");
+  const family = `${name}-${files.hash.slice(0, 16)}-`;
+  const folder = join(graphs, family + hash);
+
+  await cachedFolder(folder, async (draft) => {
+    const weights = reported(graph, `Building ${name}`, onProgress);
+    await writeFile(join(draft, WEIGHTS_FILE), weights, { flush: true });
+    await writeFile(join(draft, GRAPH_FILE), bytes, { flush: true });
+    // Otherwise each release that changes a graph would leave a copy of the weights behind.
+    const outdated = (await readdir(graphs)).filter((old) => old.startsWith(family) && !old.endsWith(hash));
+    for (const old of outdated) await rm(join(graphs, old), { recursive: true, force: true });
+  }).catch((cause: unknown) => {
+    throw FigqaError.from(cause, "FAILED_PRECONDITION").about(`Cannot build ${name}`);
+  });
+  return { run: await openSession(join(folder, GRAPH_FILE)), hash };
+}
+
+async function* reported(
+  graph: ModelGraph,
+  task: string,
+  onProgress?: OnProgress,
+): AsyncIterable<Uint8Array> {
+  let done = 0;
+  for await (const chunk of graph.weightChunks()) {
+    yield chunk;
+    done += chunk.length;
+    onProgress?.({ task, done, total: graph.weightBytes, unit: "bytes" });
+  }
+}

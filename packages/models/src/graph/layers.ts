@@ -1,0 +1,80 @@
+import { TensorProto_DataType as DataType } from "onnx-buf";
+import type { Value } from "./graph.ts";
+import type { ModelGraph } from "./model-graph.ts";
+
+// The layers that transformers are made of. States are [batch, tokens, width]. A `module` is a PyTorch
+// module's path in the checkpoint, under which its `weight` and `bias` lie.
+
+/** A linear layer with no bias. Several modules are computed as one, their results side by side. */
+export function project(graph: ModelGraph, x: Value, module: string, ...more: string[]): Value {
+  const weight = graph.weight(`${module}.weight`, ...more.map((other) => `${other}.weight`));
+  // Unlike MatMul, this takes weights as PyTorch stores them, so building need not transpose them.
+  return graph.op("com.microsoft:FusedMatMul", [x, weight], { transB: 1 });
+}
+
+export function linear(graph: ModelGraph, x: Value, module: string): Value {
+  return graph.op("Add", [project(graph, x, module), graph.weight(`${module}.bias`)]);
+}
+
+export function layerNorm(graph: ModelGraph, x: Value, module: string, epsilon: number): Value {
+  const inputs = [x, graph.weight(`${module}.weight`), graph.weight(`${module}.bias`)];
+  return graph.op("LayerNormalization", inputs, { axis: -1, epsilon: { float: epsilon } });
+}
+
+export function rmsNorm(graph: ModelGraph, x: Value, module: string, epsilon: number): Value {
+  const inputs = [x, graph.weight(`${module}.weight`)];
+  return graph.op("SimplifiedLayerNormalization", inputs, { axis: -1, epsilon: { float: epsilon } });
+}
+
+/** By the names that configurations give them in `hidden_act`. */
+const ACTIVATIONS = {
+  gelu_pytorch_tanh: (graph, x) => graph.op("com.microsoft:FastGelu", [x]),
+  silu: (graph, x) => graph.op("com.microsoft:QuickGelu", [x], { alpha: { float: 1 } }),
+} satisfies Record<string, (graph: ModelGraph, x: Value) => Value>;
+
+export type Activation = keyof typeof ACTIVATIONS;
+
+export function activate(graph: ModelGraph, x: Value, activation: Activation): Value {
+  return ACTIVATIONS[activation](graph, x);
+}
+
+export function feedForward(
+  graph: ModelGraph,
+  x: Value,
+  { up, down, activation }: { up: string; down: string; activation: Activation },
+): Value {
+  return linear(graph, activate(graph, linear(graph, x, up), activation), down);
+}
+
+/** Every token of `x` attends to every token of `x`. */
+export function attention(
+  graph: ModelGraph,
+  x: Value,
+  { heads, output, ...modules }: { heads: number; query: string; key: string; value: string; output: string },
+): Value {
+  const inputs = [modules.query, modules.key, modules.value].map((module) => linear(graph, x, module));
+  return linear(graph, graph.op("com.microsoft:MultiHeadAttention", inputs, { num_heads: heads }), output);
+}
+
+export function residual(graph: ModelGraph, x: Value, branch: Value): Value {
+  return graph.op("Add", [x, branch]);
+}
+
+/** The graph's input `pixels`, 8-bit [batch, size, size, RGB], as standardised [batch, RGB, size, size]. */
+export function pixelInput(
+  graph: ModelGraph,
+  { size, mean, deviation }: { size: number; mean: number[]; deviation: number[] },
+): Value {
+  const bytes = graph.input("pixels", "UINT8", ["batch", size, size, 3]);
+  const planes = graph.op("Transpose", [bytes], { perm: [0, 3, 1, 2] });
+  const unit = graph.op("Div", [graph.op("Cast", [planes], { to: DataType.FLOAT }), graph.floats([255])]);
+  const centred = graph.op("Sub", [unit, graph.floats(mean, [3, 1, 1])]);
+  return graph.op("Div", [centred, graph.floats(deviation, [3, 1, 1])]);
+}
+
+/** One token for each square patch, row by row. */
+export function patchEmbedding(graph: ModelGraph, pixels: Value, module: string, patchSize: number): Value {
+  const inputs = [pixels, graph.weight(`${module}.weight`), graph.weight(`${module}.bias`)];
+  const grid = graph.op("Conv", inputs, { strides: [patchSize, patchSize] });
+  return graph.op("Transpose", [graph.reshape(grid, [0, 0, -1])], { perm: [0, 2, 1] });
+}

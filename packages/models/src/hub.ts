@@ -1,0 +1,78 @@
+import { createHash } from "node:crypto";
+import { createReadStream, existsSync } from "node:fs";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { FigqaError, type OnProgress } from "@figqa/domain";
+import { z } from "zod";
+import { cachedFolder } from "./cached-folder.ts";
+import { download } from "./download.ts";
+
+export interface ModelOptions {
+  /** figqa's cache folder. Downloads go in its `hub`, and the graphs built from them in its `graphs`. */
+  cacheDir: string;
+  onProgress?: OnProgress | undefined;
+}
+
+export interface ModelName {
+  /** A local folder or, if there is none of this name, a hub id. */
+  model: string;
+  revision?: string | undefined;
+}
+
+export interface ModelFiles {
+  folder: string;
+  /** SHA-256 of the files' content, so it is the same wherever they came from. */
+  hash: string;
+}
+
+const HUB_ID = /^\w[\w.-]*\/\w[\w.-]*$/;
+const HASH_FILE = "content.sha256";
+
+function hubFolder({ model, revision = "main" }: ModelName, cacheDir: string): string {
+  return join(cacheDir, "hub", `${model.replaceAll("/", "--")}@${encodeURIComponent(revision)}`);
+}
+
+export function isAtHand(name: ModelName, cacheDir: string): boolean {
+  return existsSync(name.model) || existsSync(hubFolder(name, cacheDir));
+}
+
+/** Downloads `files` the first time. After that it makes no request, even if the branch has moved. */
+export async function modelFiles(
+  name: ModelName,
+  files: string[],
+  options: ModelOptions,
+): Promise<ModelFiles> {
+  const { model, revision = "main" } = name;
+  try {
+    if (existsSync(model)) return { folder: model, hash: await hashFiles(model, files) };
+    if (!HUB_ID.test(model)) throw new Error("it is neither a folder nor a hub id such as owner/name.");
+    const folder = hubFolder(name, options.cacheDir);
+    await cachedFolder(folder, async (draft) => {
+      await download({ model, revision, files }, draft, options.onProgress);
+      await writeFile(join(draft, HASH_FILE), await hashFiles(draft, files), { flush: true });
+    });
+    return { folder, hash: await readFile(join(folder, HASH_FILE), "utf8") };
+  } catch (cause) {
+    throw FigqaError.from(cause, "FAILED_PRECONDITION").about(`Cannot get the model "${model}"`);
+  }
+}
+
+async function hashFiles(folder: string, files: string[]): Promise<string> {
+  const hash = createHash("sha256");
+  for (const file of files) {
+    for await (const chunk of createReadStream(join(folder, file), { highWaterMark: 2 ** 20 })) {
+      hash.update(chunk);
+    }
+  }
+  return hash.digest("hex");
+}
+
+export async function readModelJson<T>(files: ModelFiles, file: string, schema: z.ZodType<T>): Promise<T> {
+  const path = join(files.folder, file);
+  try {
+    return schema.parse(JSON.parse(await readFile(path, "utf8")));
+  } catch (cause) {
+    const reason = cause instanceof z.ZodError ? z.prettifyError(cause) : FigqaError.from(cause).message;
+    throw new FigqaError("FAILED_PRECONDITION", `Cannot use "${path}": ${reason}`, { cause });
+  }
+}

@@ -1,0 +1,12 @@
+export { isDownloaded } from "./downloaded.ts";
+export type { ModelOptions } from "./hub.ts";
+export { checkRuntime } from "./runtime.ts";
+export { loadSbert, SBERT_IDENTITY, type TextEncoder } from "./sbert.ts";
+export {
+  type Generation,
+  loadSmolVlm,
+  SMOLVLM,
+  type SmolVlm,
+  type SmolVlmOptions,
+} from "./smolvlm/smolvlm.ts";
+export { topDots } from "./top-dots.ts";

@@ -1,0 +1,84 @@
+import type { NormalImage } from "@figqa/domain";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** 8-bit RGB, row by row. */
+export interface Pixels extends Size {
+  data: Uint8Array;
+}
+
+export async function decodePixels({ png }: NormalImage): Promise<Pixels> {
+  const { default: sharp } = await import("sharp");
+  const { data, info } = await sharp(png).removeAlpha().raw().toBuffer({ resolveWithObject: true });
+  return { data, width: info.width, height: info.height };
+}
+
+export function crop(image: Pixels, left: number, top: number, { width, height }: Size): Pixels {
+  const data = new Uint8Array(width * height * 3);
+  for (let y = 0; y < height; y++) {
+    const start = ((top + y) * image.width + left) * 3;
+    data.set(image.data.subarray(start, start + width * 3), y * width * 3);
+  }
+  return { data, width, height };
+}
+
+/**
+ * Lanczos resampling that gives Pillow's bytes. Models are trained on Pillow's pixels, and sharp's
+ * differ enough to change a small model's answers.
+ */
+export function resize(image: Pixels, { width, height }: Size): Pixels {
+  if (image.width === width && image.height === height) return image;
+  return resampleRowsIntoColumns(resampleRowsIntoColumns(image, width), height);
+}
+
+const LOBES = 3;
+/** Pillow sums in fixed point, with this many bits after the point. */
+const FRACTION_BITS = 22;
+
+/** The result is transposed, so that the same pass serves both directions. */
+function resampleRowsIntoColumns({ data, width, height }: Pixels, length: number): Pixels {
+  const result = new Uint8ClampedArray(length * height * 3);
+  const half = 1 << (FRACTION_BITS - 1);
+  for (let x = 0, to = 0; x < length; x++) {
+    const { first, weights } = taps(x, width, length);
+    for (let y = 0; y < height; y++) {
+      let red = half;
+      let green = half;
+      let blue = half;
+      for (let tap = 0, from = (y * width + first) * 3; tap < weights.length; tap++) {
+        const weight = weights[tap] ?? 0;
+        red += weight * (data[from++] ?? 0);
+        green += weight * (data[from++] ?? 0);
+        blue += weight * (data[from++] ?? 0);
+      }
+      result[to++] = red >> FRACTION_BITS;
+      result[to++] = green >> FRACTION_BITS;
+      result[to++] = blue >> FRACTION_BITS;
+    }
+  }
+  return { data: new Uint8Array(result.buffer), width: height, height: length };
+}
+
+/** The pixels of a row of `from` that make pixel `x` of a row of `to`, and the weight of each. */
+function taps(x: number, from: number, to: number): { first: number; weights: Int32Array } {
+  const scale = from / to;
+  const stretch = Math.max(scale, 1);
+  const centre = (x + 0.5) * scale;
+  const first = Math.max(Math.trunc(centre - LOBES * stretch + 0.5), 0);
+  const end = Math.min(Math.trunc(centre + LOBES * stretch + 0.5), from);
+  const raw = Array.from({ length: end - first }, (_, i) => lanczos((first + i - centre + 0.5) / stretch));
+  const sum = raw.reduce((a, b) => a + b);
+  const weights = raw.map((weight) => (weight / sum) * 2 ** FRACTION_BITS + Math.sign(weight) / 2);
+  return { first, weights: Int32Array.from(weights) };
+}
+
+function lanczos(x: number): number {
+  return Math.abs(x) < LOBES ? sinc(x) * sinc(x / LOBES) : 0;
+}
+
+function sinc(x: number): number {
+  return x === 0 ? 1 : Math.sin(Math.PI * x) / (Math.PI * x);
+}

@@ -1,0 +1,66 @@
+import { availableParallelism } from "node:os";
+import { FigqaError } from "@figqa/domain";
+import type { InferenceSession } from "onnxruntime-node";
+
+export interface Input {
+  data: Float32Array | Uint8Array | Int32Array | BigInt64Array;
+  dims: number[];
+}
+
+/** Gives the data of each output. The caller knows the graph, so it names their types. */
+export type Session<Outputs> = (inputs: Record<string, Input>) => Promise<Outputs>;
+
+/** Beyond this, the models here are too small to gain from more. */
+const MAX_THREADS = 16;
+
+/** Imported on first use: it is large, and some platforms have no build of it. */
+export async function loadRuntime(): Promise<typeof import("onnxruntime-node")> {
+  process.env.ORT_DISABLE_TELEMETRY = "1";
+  try {
+    const runtime = await import("onnxruntime-node");
+    // What it would log is also thrown.
+    runtime.env.logLevel = "fatal";
+    return runtime;
+  } catch (cause) {
+    const platform = `${process.platform} ${process.arch}`;
+    throw FigqaError.from(cause, "FAILED_PRECONDITION").about(`ONNX Runtime does not load on ${platform}`);
+  }
+}
+
+/** ONNX Runtime's version. */
+export async function checkRuntime(): Promise<string> {
+  const { versions } = (await loadRuntime()).env;
+  return versions.node ?? versions.common;
+}
+
+const OPTIONS: InferenceSession.SessionOptions = {
+  logSeverityLevel: 4,
+  // Its own default counts the host's cores, whatever this process may use.
+  intraOpNumThreads: Math.min(availableParallelism(), MAX_THREADS),
+  // Every session has its own threads. Those of an idle one must not spin on the cores of a busy one.
+  extra: { session: { force_spinning_stop: "1" } },
+};
+
+/** `model` is an ONNX file's path or its bytes. Each run lets the event loop turn, then blocks it. */
+export async function openSession<Outputs>(model: string | Uint8Array): Promise<Session<Outputs>> {
+  const { InferenceSession, Tensor } = await loadRuntime();
+  const session =
+    typeof model === "string"
+      ? await InferenceSession.create(model, OPTIONS).catch((cause: unknown) => {
+          throw FigqaError.from(cause, "FAILED_PRECONDITION").about(`Cannot load "${model}"`);
+        })
+      : await InferenceSession.create(model, OPTIONS);
+  return async (inputs) => {
+    const feeds = Object.entries(inputs).map(([name, { data, dims }]) => [
+      name,
+      // The constructor reads the type off the array, but has one overload for each.
+      new Tensor(data as Float32Array, dims),
+    ]);
+    const outputs = Object.entries(await session.run(Object.fromEntries(feeds)));
+    return Object.fromEntries(outputs.map(([name, tensor]) => [name, tensor.data])) as Outputs;
+  };
+}
+
+export function int64(values: number[], dims: number[] = [values.length]): Input {
+  return { data: BigInt64Array.from(values, BigInt), dims };
+}

@@ -1,0 +1,76 @@
+import { join } from "node:path";
+import { type ModelOptions, modelFiles, readModelJson } from "./hub.ts";
+import { int64, openSession } from "./runtime.ts";
+import { createTokenizer, TokenizerFile } from "./tokenizer.ts";
+
+export interface TextEncoder {
+  dimensions: number;
+  /** Unit vectors. A text's vector does not depend on the other texts, to the bit. */
+  encode(texts: string[]): Promise<Float32Array[]>;
+}
+
+export const SBERT = "Xenova/all-MiniLM-L6-v2";
+const GRAPH_FILE = "onnx/model.onnx";
+const DIMENSIONS = 384;
+const MAX_TOKENS = 256;
+const TOKENS_PER_BATCH = 1024;
+
+/** Names all that a vector depends on, so that it can key a cache. */
+export const SBERT_IDENTITY = `${SBERT}:float32:mean:${MAX_TOKENS}`;
+
+export async function loadSbert(options: ModelOptions): Promise<TextEncoder> {
+  const files = await modelFiles({ model: SBERT }, ["tokenizer.json", GRAPH_FILE], options);
+  const tokenizer = await createTokenizer(await readModelJson(files, "tokenizer.json", TokenizerFile));
+  const run = await openSession<{ last_hidden_state: Float32Array }>(join(files.folder, GRAPH_FILE));
+
+  function tokenize(text: string): number[] {
+    const ids = tokenizer.encode(text);
+    // The last token is [SEP], which stays.
+    return ids.length > MAX_TOKENS ? [...ids.slice(0, MAX_TOKENS - 1), ...ids.slice(-1)] : ids;
+  }
+
+  async function encode(texts: string[]): Promise<Float32Array[]> {
+    const vectors = new Array<Float32Array>(texts.length);
+    for (const batch of equalLengthBatches(texts.map(tokenize))) {
+      const ids = batch.flatMap((text) => text.ids);
+      const dims = [batch.length, ids.length / batch.length];
+      const { last_hidden_state: states } = await run({
+        input_ids: int64(ids, dims),
+        attention_mask: { data: new BigInt64Array(ids.length).fill(1n), dims },
+        token_type_ids: { data: new BigInt64Array(ids.length), dims },
+      });
+      const size = states.length / batch.length;
+      batch.forEach(({ index }, row) => {
+        vectors[index] = unitMean(states.subarray(row * size, (row + 1) * size));
+      });
+    }
+    return vectors;
+  }
+
+  return { dimensions: DIMENSIONS, encode };
+}
+
+type Batch = { index: number; ids: number[] }[];
+
+/** Padding would change the order of the sums, and so make a vector depend on its neighbours. */
+function equalLengthBatches(texts: number[][]): Batch[] {
+  const batches: Batch[] = [];
+  const filling = new Map<number, Batch>();
+  texts.forEach((ids, index) => {
+    let batch = filling.get(ids.length);
+    if (!batch || batch.length * ids.length >= TOKENS_PER_BATCH) {
+      batch = [];
+      batches.push(batch);
+      filling.set(ids.length, batch);
+    }
+    batch.push({ index, ids });
+  });
+  return batches;
+}
+
+function unitMean(states: Float32Array): Float32Array {
+  const sum = new Float64Array(DIMENSIONS);
+  for (let i = 0; i < states.length; i++) sum[i % DIMENSIONS] = (sum[i % DIMENSIONS] ?? 0) + (states[i] ?? 0);
+  const norm = Math.hypot(...sum);
+  return new Float32Array(sum.map((value) => value / norm));
+}

@@ -1,0 +1,131 @@
+import { badInput, FigqaError, type Message, type NormalImage } from "@figqa/domain";
+import { buildGraph, CHECKPOINT_FILE } from "../graph/build.ts";
+import { type ModelOptions, modelFiles, readModelJson } from "../hub.ts";
+import { Config, tokensPerSide } from "./config.ts";
+import { type DecoderOutputs, describeDecoder } from "./decoder-graph.ts";
+import { Prefiller } from "./prefill.ts";
+import { type PromptFormat, segmentPrompt } from "./prompt.ts";
+import { Sequence } from "./sequence.ts";
+import { gridOf } from "./tiles.ts";
+import { describeVision, type VisionOutputs } from "./vision-graph.ts";
+import { END_OF_TURN, loadVocabulary } from "./vocabulary.ts";
+
+export const SMOLVLM = "HuggingFaceTB/SmolVLM-256M-Instruct";
+export const SMOLVLM_FILES = ["config.json", "tokenizer.json", CHECKPOINT_FILE];
+
+/** Raise it when code outside the graphs changes replies: the template, the cuts or the pixels. */
+const PROCESSING_VERSION = 1;
+/** The vocabulary names no further rows and columns. */
+const MAX_TILES_PER_SIDE = 6;
+
+export interface SmolVlmOptions extends ModelOptions {
+  /** A hub id or a local folder. */
+  model?: string | undefined;
+  revision?: string | undefined;
+  /** 1, the default, shows an image as one tile. More adds a grid with this many along its longer side. */
+  tilesPerSide?: number | undefined;
+  /** Whether prompts share work, as they do by default. Replies are the same to the bit either way. */
+  reuse?: boolean | undefined;
+}
+
+export interface Generation {
+  /** Without the end token. */
+  text: string;
+  /** With the end token, if it came. A character that spans tokens belongs to the last of them. */
+  tokens: { text: string; logprob: number }[];
+  /** False where `maxTokens` or the end of the context cut the reply. */
+  stopped: boolean;
+  promptTokens: number;
+  cachedTokens: number;
+}
+
+export interface SmolVlm {
+  /** Names all that a reply depends on besides the call. */
+  identity: string;
+  /** Decodes greedily. */
+  generate(
+    messages: Message<NormalImage>[],
+    options: { maxTokens: number; signal?: AbortSignal | undefined },
+  ): Promise<Generation>;
+}
+
+export async function loadSmolVlm(options: SmolVlmOptions): Promise<SmolVlm> {
+  const { model = SMOLVLM, revision, tilesPerSide = 1, reuse = true } = options;
+  if (!Number.isInteger(tilesPerSide) || tilesPerSide < 1 || tilesPerSide > MAX_TILES_PER_SIDE) {
+    throw badInput(
+      `tilesPerSide must be a whole number from 1 to ${MAX_TILES_PER_SIDE}, not ${tilesPerSide}.`,
+    );
+  }
+  const files = await modelFiles({ model, revision }, SMOLVLM_FILES, options);
+  const config = await readModelJson(files, "config.json", Config);
+  const vocabulary = await loadVocabulary(files);
+  const vision = await buildGraph<VisionOutputs>(
+    "smolvlm-vision",
+    files,
+    (graph) => describeVision(graph, config),
+    options,
+  );
+  const decoder = await buildGraph<DecoderOutputs>(
+    "smolvlm-decoder",
+    files,
+    (graph) => describeDecoder(graph, config.text_config),
+    options,
+  );
+
+  const tiling = { tileSize: config.vision_config.image_size, tilesPerSide };
+  const format: PromptFormat = {
+    vocabulary,
+    tokensPerTile: tokensPerSide(config) ** 2,
+    grid: (image) => gridOf(image, tiling),
+  };
+  const prefiller = new Prefiller(vision.run, tiling, reuse);
+  const context = config.text_config.max_position_embeddings;
+  const endId = vocabulary.special(END_OF_TURN);
+
+  const generate: SmolVlm["generate"] = async (messages, { maxTokens, signal }) => {
+    if (!Number.isInteger(maxTokens) || maxTokens < 1) {
+      throw badInput(`maxTokens must be a whole number above 0, not ${maxTokens}.`);
+    }
+    const segments = segmentPrompt(messages, format);
+    const promptTokens = segments.reduce((sum, { ids }) => sum + ids.length, 0);
+    if (promptTokens >= context) {
+      throw badInput(`The prompt has ${promptTokens} tokens, but ${model} holds ${context} with its answer.`);
+    }
+    const sequence = new Sequence(decoder.run, config.text_config, promptTokens);
+    const { logprobs, cachedTokens } = await prefiller.prefill(sequence, segments, signal);
+
+    const limit = Math.min(maxTokens, context - promptTokens);
+    let last = likeliest(logprobs);
+    const chosen = [last];
+    while (last.id !== endId && chosen.length < limit) {
+      signal?.throwIfAborted();
+      last = likeliest((await sequence.read({ ids: [last.id], predict: true })).logprobs);
+      chosen.push(last);
+    }
+
+    const stopped = last.id === endId;
+    const texts = vocabulary.spell(chosen.map(({ id }) => id));
+    const tokens = chosen.map(({ logprob }, index) => ({ text: texts[index] ?? "", logprob }));
+    return {
+      text: (stopped ? texts.slice(0, -1) : texts).join(""),
+      tokens,
+      stopped,
+      promptTokens,
+      cachedTokens,
+    };
+  };
+
+  const graphs = `${vision.hash.slice(0, 8)}${decoder.hash.slice(0, 8)}`;
+  return {
+    identity: `smolvlm:weights=${files.hash.slice(0, 16)}:tiles=${tilesPerSide}:graph=${graphs}.${PROCESSING_VERSION}`,
+    generate: (messages, call) =>
+      generate(messages, call).catch((cause: unknown) => {
+        throw FigqaError.from(cause);
+      }),
+  };
+}
+
+function likeliest(logprobs: Float32Array): { id: number; logprob: number } {
+  const logprob = logprobs.reduce((a, b) => Math.max(a, b));
+  return { id: logprobs.indexOf(logprob), logprob };
+}

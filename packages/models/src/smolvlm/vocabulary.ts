@@ -1,0 +1,43 @@
+import { FigqaError } from "@figqa/domain";
+import { type ModelFiles, readModelJson } from "../hub.ts";
+import { createTokenizer, TokenizerFile } from "../tokenizer.ts";
+
+export const END_OF_TURN = "<end_of_utterance>";
+
+export interface Vocabulary {
+  /** Never gives a special token: `<image>` in a text is those seven characters. */
+  encode(text: string): number[];
+  special(token: string): number;
+  /** Each token's text. A character that spans tokens belongs to the last of them. */
+  spell(ids: number[]): string[];
+}
+
+export async function loadVocabulary(files: ModelFiles): Promise<Vocabulary> {
+  const file = await readModelJson(files, "tokenizer.json", TokenizerFile);
+  const tokenizer = await createTokenizer({ ...file, added_tokens: [] });
+  const specialIds = new Map(file.added_tokens.map(({ id, content }) => [content, id]));
+  const specialTexts = new Map(file.added_tokens.map(({ id, content }) => [id, content]));
+
+  function special(token: string): number {
+    const id = specialIds.get(token);
+    if (id !== undefined) return id;
+    throw new FigqaError("FAILED_PRECONDITION", `The tokenizer in "${files.folder}" has no "${token}".`);
+  }
+
+  function spell(ids: number[]): string[] {
+    let pending: number[] = [];
+    return ids.map((id, index) => {
+      const specialText = specialTexts.get(id);
+      if (specialText !== undefined) return specialText;
+      pending.push(id);
+      const text = tokenizer.decode(pending);
+      const next = ids[index + 1];
+      const mayGoOn = next !== undefined && !specialTexts.has(next);
+      if (text.endsWith("\uFFFD") && mayGoOn) return "";
+      pending = [];
+      return text;
+    });
+  }
+
+  return { encode: (text) => tokenizer.encode(text, { add_special_tokens: false }), special, spell };
+}
