@@ -462,6 +462,9 @@ importers:
       '@figqa/sweep':
         specifier: workspace:*
         version: link:../packages/sweep
+      csv-parse:
+        specifier: ^7.0.3
+        version: 7.0.3
       execa:
         specifier: ^9.6.0
         version: 9.6.1

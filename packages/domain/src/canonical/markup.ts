@@ -1,0 +1,24 @@
+/** Not inside a word, where `2**3**4` is arithmetic. Underscores are left alone for the sake of `__init__`. */
+const BOLD = /(?<![\w*])\*\*([^*\n]+)\*\*(?![\d*])/g;
+const CODE = /`([^`\n]+)`/g;
+const LATEX_TEXT = /\\(?:text|textbf|mathrm|mathbf)\{([^{}]*)\}/g;
+/** Pairs around the whole answer: italics, mathematics and quotation marks. */
+const ENCLOSED =
+  /^(?:\*{1,3}([^*]+)\*{1,3}|\${1,2}([^$]+)\${1,2}|\\[([]((?:(?!\\[([]).)+)\\[)\]]|"([^"]+)"|“([^“”]+)”|'([^']+)')\.?$/s;
+
+export function withoutMarkup(text: string): string {
+  const plain = text
+    .replace(BOLD, "$1")
+    .replace(CODE, "$1")
+    .replace(LATEX_TEXT, "$1")
+    .replaceAll("\\%", "%")
+    // One `#` is left, as in the axis label "# of layers".
+    .replace(/^#{2,6} /gm, "");
+  const inner = ENCLOSED.exec(plain)?.slice(1).join("");
+  return (inner && /[\p{L}\p{N}]/u.test(inner) ? inner : plain).trim();
+}
+
+/** What a reply stresses, which is often its answer. */
+export function boldSpans(text: string): string[] {
+  return [...text.matchAll(BOLD)].map((span) => span[1] ?? "");
+}

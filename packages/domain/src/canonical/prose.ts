@@ -1,0 +1,51 @@
+const QUALIFIERS = "(?:(?:the|my|final|correct|best|right|short|most likely) ){0,3}";
+const CONNECTIVE = "(?:therefore|thus|hence|so|in conclusion|in summary|overall|consequently)";
+const NOUN = "(?:answers?|answer\\(s\\)|(?<=(?:correct|best|right) )(?:option|choice|statement)s?)";
+const LEAD_IN = new RegExp(
+  [
+    // "Answer:" or "**Final answer**:", where a line or a sentence starts.
+    `(?:^|(?<=[.!?] )|(?<=\\b${CONNECTIVE},? ))[#* ]{0,8}${QUALIFIERS}${NOUN}\\*{0,2} ?[:：]`,
+    // A heading.
+    `^[#*]{1,6} ?${QUALIFIERS}${NOUN}\\*{0,2}$`,
+    // "The answer is", but neither "if the answer is" nor "the answer is not".
+    `(?:^|(?<=[.!?,;:] )|(?<=\\b(?:${CONNECTIVE}|think|believe) ))\\*{0,2}${QUALIFIERS}${NOUN}` +
+      '(?: to (?:the|this|your) question(?: "[^"]{1,300}")?)? (?:is|are|would be)\\b(?! not\\b):?',
+    "^assistant:",
+  ].join("|"),
+  "gim",
+);
+const EXPLANATION =
+  /(?:\n|(?<=\.) )[#* ]{0,8}(?:explanation|reasoning|reason|rationale|justification)\*{0,2}:/i;
+/** A new paragraph of running text, unlike the next item of a list. */
+const PROSE_PARAGRAPH = /(?<![:\n])\n\n(?=\p{Lu}\p{Ll}*,?(?: \S+){5})/u;
+const CONCLUDING = new RegExp(`^${CONNECTIVE}\\b[,:]? `, "i");
+
+/** What follows the last "Answer:" or "the answer is", less any explanation. Undefined without either. */
+export function statedAnswer(text: string): string | undefined {
+  const leadIn = [...text.matchAll(LEAD_IN)].at(-1);
+  if (!leadIn) return EXPLANATION.test(text) ? before(EXPLANATION, text) || undefined : undefined;
+  const rest = text.slice(leadIn.index + leadIn[0].length);
+  // Bold that opened in the lead-in closes after it: "**Answer:** 5", "**Answer: 5**".
+  const inBold = leadIn[0].split("**").length % 2 === 0;
+  const stated = (inBold ? rest.replace("**", "") : rest).trim();
+  // A reply cut off after its lead-in keeps what it said before.
+  if (!stated && leadIn.index > 0) return undefined;
+  return before(PROSE_PARAGRAPH, before(EXPLANATION, stated));
+}
+
+function before(end: RegExp, text: string): string {
+  return (text.split(end, 1)[0] ?? "").trim();
+}
+
+/** A line is a sentence too. A full stop before a small letter or a digit is an abbreviation's. */
+export function sentences(text: string): string[] {
+  return text
+    .split(/\n|(?<=[.!?]["”*]{0,2}) (?=[\p{Lu}*])/u)
+    .map((sentence) => sentence.trim())
+    .filter(Boolean);
+}
+
+/** The rest of a sentence that starts with "Therefore" or the like. */
+export function conclusionOf(sentence: string): string | undefined {
+  return CONCLUDING.test(sentence) ? sentence.replace(CONCLUDING, "") : undefined;
+}

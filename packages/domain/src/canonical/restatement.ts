@@ -1,0 +1,77 @@
+/** A longer sentence says more than a value. The bound also keeps the search below cheap. */
+const MAX_LENGTH = 400;
+const FILLER = new Set(
+  `a an the this that these those it its there of in on at for to by with from as and is are was were be has have had
+  do does did what which who where when how many much according based shown used given provided figure graph chart plot
+  image diagram value approximate approximately total`.split(/\s+/),
+);
+const LINK =
+  / (?:is|are|was|were|(?:appears|seems) to be|represents?|shows?|indicates?|denotes?|equals|reaches|occurs at|corresponds to):? /g;
+const VERB = / (?:is|are|was|were|has|have|had|shows|achieves|reaches|performs|represents) /;
+const COUNT =
+  /^(?:there (?:are|is|were) (?:a total of )?)?(\d+|[a-z]+) (?!to |or |and |of |in |by )(\p{L}.*)$/iu;
+/** What follows a link and is no value: a denial, a clause or a passive verb. */
+const NO_VALUE =
+  /^(?:not|no|never|that|[a-z]+ed (?:by|in|on|at|to|with|as))\b|, (?:and|while|but) .* (?:is|are) /;
+const NO_SUBJECT = /\b(?:not|never|do|does|did|if|whether|which|may|might|could)\b|,/i;
+const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
+/** The share of a question's keywords that a sentence must repeat to count as its echo. */
+const ECHO = 0.5;
+
+/** The value in a sentence whose other words only repeat the question. */
+export function restatedValue(sentence: string, question: string): string | undefined {
+  if (sentence.length > MAX_LENGTH) return undefined;
+  return count(sentence, question) ?? complement(sentence, question) ?? subject(sentence, question);
+}
+
+/** "There are three bars in the plot." */
+function count(sentence: string, question: string): string | undefined {
+  const [, number = "", counted = ""] = COUNT.exec(sentence) ?? [];
+  return echo(counted, question) > 0 ? asCount(number, question) : undefined;
+}
+
+/** "The peak of the red line is 0.4." */
+function complement(sentence: string, question: string): string | undefined {
+  for (const link of [...sentence.matchAll(LINK)].reverse()) {
+    const value = sentence.slice(link.index + link[0].length);
+    const share = echo(sentence.slice(0, link.index).replace(/ \([^()]*\)/g, ""), question);
+    // Words need a fuller echo than numbers, because a sentence may itself be read off the figure.
+    const numeric = /^(?:\w+ )?[-~]?\d/.test(value) && /^(?:the|it|its) /i.test(sentence);
+    const fits = numeric ? share >= 0 : share >= ECHO && echo(value, question) <= 0;
+    if (fits && !NO_VALUE.test(value)) return value.replace(/^the /, "");
+  }
+  return undefined;
+}
+
+/** "BERT has the highest accuracy." */
+function subject(sentence: string, question: string): string | undefined {
+  const verb = VERB.exec(sentence);
+  if (!verb || !/\b(?:which|what|who)\b/i.test(question)) return undefined;
+  const value = sentence.slice(0, verb.index);
+  const fits =
+    echo(sentence.slice(verb.index + verb[0].length), question) >= ECHO && echo(value, question) < 0;
+  return fits && !NO_SUBJECT.test(value) ? value.replace(/^the /i, "") : undefined;
+}
+
+/** The share of the question's keywords that a part repeats, or -1 if it says anything else. */
+function echo(part: string, question: string): number {
+  const asked = new Set(keywords(question));
+  const words = new Set(keywords(part));
+  return [...words].every((word) => asked.has(word)) ? words.size / Math.max(asked.size, 1) : -1;
+}
+
+/** A whole number in digits, where the question asks for a count. */
+export function asCount(word: string, question: string): string | undefined {
+  if (!/\b(?:how many|number of)\b/i.test(question)) return undefined;
+  if (/^\d+$/.test(word)) return word;
+  const number = NUMBER_WORDS.indexOf(word.toLowerCase());
+  return number < 0 ? undefined : String(number);
+}
+
+/** With common endings cut, so that "represents" repeats "representing". */
+function keywords(text: string): string[] {
+  const words = text.toLowerCase().match(/[\p{L}\p{N}]+(?:\.\d+)?/gu) ?? [];
+  return words
+    .filter((word) => !FILLER.has(word))
+    .map((word) => word.replace(/(?<=...)(?:ing|e[ds]?|s)$/, ""));
+}

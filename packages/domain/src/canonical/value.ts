@@ -1,0 +1,45 @@
+import { conclusionOf, sentences } from "./prose.ts";
+import { asCount, restatedValue } from "./restatement.ts";
+
+const MAX_SHORT_WORDS = 12;
+const HEDGE = /^(?:(?:approximately|approx\.|about|around|roughly) |[~≈] ?)(?=[-−+$]?\.?\d)/i;
+const NUMBER = /^(?:approximately |about |around )?[-−]?\d[\d.,]{0,20}%?\.?$/i;
+const EVIDENCE =
+  /,? (?:as (?:indicated|shown|seen|depicted|stated)|according to the|based on the) [^.]{0,200}\.?$/;
+const SUPPORTING =
+  /^(?:this|these|that|it) (?:is|are|can be) (?:\w+ly )?(?:indicated|shown|seen|inferred|observed|evident|determined|based|because|where|the point)\b/i;
+/** A full stop that belongs to the last word. */
+const ABBREVIATED =
+  /(?:\.\.|\b\p{L}\.\p{L}\.|\b(?:al|etc|vs|inc|avg|acc|approx)\.|[^\p{L}\p{N}%)\]}"'”°]\.)$/iu;
+
+/** An open answer without the words around its value. */
+export function shortValue(text: string, question: string): string {
+  const value = valueIn(sentences(text), question) ?? text;
+  if (!isShort(value)) return value;
+  const unhedged = value.replace(HEDGE, "");
+  const bare = ABBREVIATED.test(unhedged) ? unhedged : unhedged.replace(/(?<=.)\.$/, "");
+  return asCount(bare, question) ?? bare;
+}
+
+/** From the only sentence, the conclusion of several, or the first where the second gives its grounds. */
+function valueIn(all: string[], question: string): string | undefined {
+  const read = (sentence: string): string | undefined =>
+    NUMBER.test(sentence) ? sentence : restatedValue(sentence.replace(EVIDENCE, ""), question);
+  const [first = "", second] = all;
+  const last = all.at(-1) ?? "";
+  const conclusion = conclusionOf(last);
+  if (conclusion !== undefined) return read(conclusion);
+  if (second === undefined) return read(first);
+  // "1." starts a list.
+  if (all.length === 2 && NUMBER.test(first) && first !== "1." && /^(?:The|This|It) /.test(second))
+    return first;
+  if (all.length === 2 && SUPPORTING.test(second)) return read(first);
+  // Reasoning that ends in the answer, unlike a list of values.
+  const reasoned = first.split(" ").length > 4 && all.at(-2)?.endsWith(".");
+  const ends = reasoned && (NUMBER.test(last) || last.startsWith("The "));
+  return ends && !all.slice(0, -1).some(read) ? read(last) : undefined;
+}
+
+function isShort(text: string): boolean {
+  return text.split(/\s+/, MAX_SHORT_WORDS + 1).length <= MAX_SHORT_WORDS && sentences(text).length === 1;
+}

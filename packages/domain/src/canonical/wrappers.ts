@@ -1,0 +1,51 @@
+const THINKING_END = /<\/(?:think|thinking|reasoning)>|\[\/THINK\]|◁\/think▷/;
+const THINKING_START = /^(?:<(?:think|thinking|reasoning)>|\[THINK\]|◁think▷)./s;
+const TURN_END = /<\|(?:end|im_end|eot_id|endoftext|end_of_text)\|>|<end_of_(?:utterance|turn)>/;
+const SPECIAL_TOKEN = /<[|｜][\w▁]{1,40}[|｜]>/g;
+const ANSWER_TAG = /<(answer|final_answer)>((?:(?!<\1>).)*?)<\/\1>/gis;
+const BOX = /\\boxed\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}/g;
+const CODE_FENCE = /^```(?:[a-z]*\n)?([^`]*)```$/;
+const JSON_FIELD =
+  /"(?:final[_ ]?)?answer"\s*:\s*("(?:[^"\\]|\\.)*"|\[[^[\]]*\]|[-\d][\d.e+-]*|true|false)/gi;
+
+/** Takes off one layer of what chat templates and output formats put around a reply. */
+export function unwrap(raw: string): string {
+  const text = withoutSpecialTokens(withoutThinking(raw.trim()));
+  const inner = [...text.matchAll(ANSWER_TAG)].at(-1)?.[2] ?? CODE_FENCE.exec(text)?.[1] ?? jsonAnswer(text);
+  return (inner ?? boxedAnswer(text) ?? text).trim();
+}
+
+function withoutThinking(text: string): string {
+  const rest = text.split(THINKING_END).at(-1)?.trim() ?? "";
+  // Thinking that never ends holds no answer, whatever it has considered so far.
+  return THINKING_START.test(rest) ? "" : rest;
+}
+
+function withoutSpecialTokens(text: string): string {
+  const turn = (text.split(TURN_END, 1)[0] ?? "").replace(SPECIAL_TOKEN, "").trim();
+  // Figures about language models show these tokens: alone, listed or paired, they are the answer.
+  const end = /<\/s>$|<eos>$/.exec(turn);
+  const before = turn.slice(0, end?.index).trimEnd();
+  return /^$|<s>.|<bos>|(?:,|\b(?:is|and|token))$/s.test(before) ? turn : before;
+}
+
+/** Several boxes on the last line that has any are one answer in parts. */
+function boxedAnswer(text: string): string | undefined {
+  const line = text.split("\n").findLast((candidate) => candidate.includes("\\boxed{")) ?? "";
+  const boxes = new Set([...line.matchAll(BOX)].map((box) => box[1]));
+  const listed = line.split(/\. /).filter((sentence) => sentence.includes("\\boxed{")).length === 1;
+  return boxes.size > 1 && listed ? [...boxes].join(", ") : [...boxes].at(-1);
+}
+
+/** A number is taken from the source text, because parsing would turn `0.50` into `0.5`. */
+function jsonAnswer(text: string): string | undefined {
+  if (!/(?:^|```json\n)\{/.test(text)) return undefined;
+  const source = [...text.matchAll(JSON_FIELD)].at(-1)?.[1];
+  if (source === undefined || !/^["[]/.test(source)) return source;
+  if (/^\[[^"]*$/.test(source)) return source.slice(1, -1);
+  try {
+    return [JSON.parse(source)].flat().join(", ");
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,31 @@
+import { boldSpans, withoutMarkup } from "./markup.ts";
+import { conclusionOf, sentences } from "./prose.ts";
+
+const YES = /^(?:yes(?![\w-])|(?:true|correct)(?=$|[.,!\n])|y\.?$)/i;
+/** "No line falls" and "No-attention" use the word in another sense. */
+const NO =
+  /^(?:no(?=$|[,!;:\n—–]|\.(?! ?\d)| [-—–(\n]| (?:it|the|they|there|this|that|because|since)\b)|(?:false|incorrect)(?=$|[.,!\n])|n\.?$)/i;
+/** "Yes and no", "Yes/No", "Yes for the left plot, no for the right". */
+const MIXED =
+  /^(?:yes|no)\b(?: ?(?:\/|,|and|or) ?(?:yes|no)(?:$|[.,])|.{0,80}[,;] (?:but |and )?(?:yes|no) (?:for|in|on)\b)/i;
+
+/** The verdict that opens a reply, else the one that closes it, else the only one in bold. */
+export function readYesOrNo(text: string): string | undefined {
+  const last = sentences(text).at(-1) ?? "";
+  const stressed = new Set(
+    boldSpans(text).flatMap((span) => (/^(?:yes|no)\.?$/i.test(span) ? verdict(span) : [])),
+  );
+  const opening = verdict(text);
+  const closing = verdict(conclusionOf(last) ?? last);
+  // A model that corrects itself means what it says last.
+  const corrects = /\b(?:wait|actually|correction)\b/i.test(text);
+  if (opening && !corrects) return opening;
+  return closing ?? opening ?? (stressed.size === 1 ? [...stressed][0] : undefined);
+}
+
+function verdict(text: string): string | undefined {
+  const plain = withoutMarkup(text);
+  if (MIXED.test(plain)) return undefined;
+  if (YES.test(plain)) return "Yes";
+  return NO.test(plain) ? "No" : undefined;
+}
