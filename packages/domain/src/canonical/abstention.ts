@@ -1,5 +1,7 @@
-import { ABSTENTION } from "../question.ts";
+import { kindOf } from "../kind.ts";
+import { ABSTENTION, type Question } from "../question.ts";
 import { conclusionOf, sentences } from "./prose.ts";
+import { restatedValue } from "./restatement.ts";
 
 const SOURCE =
   "(?:figure|image|graph|chart|plot|diagram|table|caption|text|context|data|information|legend|picture)s?";
@@ -7,7 +9,7 @@ const THE_SOURCE = `(?:the|this|these|either the) (?:(?:provided|given|available
 const ADVERB = "(?:\\w{1,20}ly )?";
 const CANNOT =
   "(?:cannot|can not|can't|(?:could|can) ?n[o']t|(?:not possible|impossible|unable|not able|no way) to)";
-const STATED = "(?:specified|provided|mentioned|stated|given|indicated|detailed|described|defined)";
+const STATED = "(?:specified|provided|mentioned|stated|given|indicated|detailed|described|defined|listed)";
 const FACTS = "(?:information|data|details?|context)";
 
 const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join("|"), "i");
@@ -30,8 +32,10 @@ const GAP = anyOf(
   `\\bdo(?:es)? ?n[o']t (?:contain|include|give|offer|show) (?:\\w+ ){0,2}${FACTS} (?:about|on|regarding|to|for)\\b`,
   `(?:^|\\bthere is |\\bthere's )(?:insufficient|not enough) (?:\\w+ )?${FACTS}\\b`,
   `(?:^|\\bthere is |\\bprovides |\\bgives )no (?:\\w+ )?information (?:is|about|on|regarding|provided|given|available|in)\\b`,
-  `\\b${FACTS} (?:\\w+ )?is (?:insufficient|not sufficient|not enough) to\\b`,
+  `\\b${FACTS} (?:\\w+ )?is (?:insufficient|not sufficient|not enough)(?: to\\b|\\.?$)`,
 );
+/** A gap, except after a yes/no question, where it may mean no. */
+const NOT_SHOWN = anyOf(`${THE_SOURCE} do(?:es)? ?n[o']t (?:show|include|contain) (?:the|this|that)\\b`);
 /** Leads up to a refusal and answers nothing. */
 const PREAMBLE = anyOf(
   `^${THE_SOURCE}(?: \\w+){0,2} (?:shows?|is|displays|presents|provides?|depicts|illustrates|compares)\\b(?! that)`,
@@ -45,10 +49,20 @@ const GUESS = anyOf(
 const CONTRAST = /(?:,? (?:but|although|though)|;|\bhowever,) | \((?=[^()]{0,80}\bnot\b)/i;
 
 /** Whether a reply says that the figure cannot answer, and gives no answer all the same. */
-export function abstains(text: string, abstention: string): boolean {
+export function abstains(
+  text: string,
+  question: Pick<Question, "text" | "options">,
+  abstention: string,
+): boolean {
   const plain = text.replaceAll("’", "'");
   const all = sentences(plain);
   if ([ABSTENTION, abstention].some((fixed) => sameSentence(all[0] ?? "", fixed))) return true;
+
+  const answers = (sentence: string): boolean =>
+    !GAP.test(sentence) &&
+    !REFUSAL.test(sentence) &&
+    /^[-−]?\d/.test(restatedValue(sentence, question.text) ?? "");
+  if (all.some(answers)) return false;
 
   const clauses = all.flatMap((sentence) => sentence.split(CONTRAST)).filter((clause) => clause.trim());
   const refusal = clauses.findLastIndex(
@@ -56,8 +70,10 @@ export function abstains(text: string, abstention: string): boolean {
   );
   if (refusal >= 0) return !clauses.slice(refusal).some(guesses) && !answersAnyway(all.at(-1) ?? "");
   // A gap that is admitted after an answer is only a caveat.
-  const opening = clauses.find((clause) => GAP.test(clause) || !PREAMBLE.test(clause)) ?? "";
-  return GAP.test(opening) && !clauses.some(guesses) && !all.some(answersAnyway);
+  const binary = kindOf(question) === "binary";
+  const isGap = (clause: string): boolean => GAP.test(clause) || (!binary && NOT_SHOWN.test(clause));
+  const opening = clauses.find((clause) => isGap(clause) || !PREAMBLE.test(clause)) ?? "";
+  return isGap(opening) && !clauses.some(guesses) && !all.some(answersAnyway);
 }
 
 function guesses(clause: string): boolean {

@@ -9,7 +9,13 @@ const GROUNDS =
   /,? (?:because|since|as|which|(?:is|are) (?:the )?(?:correct|right|true|best))\b|, not\b| [-–—] /i;
 /** A label that heads some text: "B: ...", "(B) ...", "Option B. ...". */
 const HEADING = /^(?:[-*•] )?(?:option )?\(?(\w{1,4})(?:[:)]|\.(?!\d)| \(| [-–—] )/i;
-const MENTION = /\b(?:option|choice)s? \(?\w{1,4}\b\)?(?:(?:,|,? and) \(?\w{1,4}\b\)?){0,8}/gi;
+const LABELS = "\\(?\\w{1,4}\\b\\)?(?:(?:,|,? and) (?:option )?\\(?[A-Z\\d]\\b\\)?){0,8}";
+/** A label that is picked, unlike one that is merely talked about. */
+const PICK = new RegExp(
+  `(?<=(?:\\b(?:matches|corresponds to|is) |\\()[Oo]ptions? |\\b(?:choose|pick|select) (?:options? )?(?!option|a ))${LABELS}` +
+    `|(?<=\\b[Oo]ptions? )${LABELS}(?= (?:is|are) (?:the )?(?:correct|right)\\b)`,
+  "g",
+);
 const REJECTED = /^ ?(?:incorrect|wrong|false)\b|\b(?:is|are) (?:incorrect|wrong|false|not correct)\b/i;
 const DOUBT =
   /\b(?:not|no|incorrect|wrong|false|neither|either|or|if|except|unlike|rules? out|ruled out|eliminat\w+)\b|n['’]t\b/i;
@@ -37,7 +43,7 @@ function openingChoice(text: string, options: Option[]): Option[] | undefined {
   const [first = "", ...rest] = sentences(text);
   const headed = (part: string): Option | undefined => {
     const heading = HEADING.exec(part)?.[1];
-    return options.find(({ label }) => label === heading);
+    return options.find(({ label }) => label.toLowerCase() === heading?.toLowerCase());
   };
   const parts = text.split(/\n|[,;.] (?:and )?| and /).map((part) => part.trim());
   const headings = new Set(parts.flatMap((part) => headed(part) ?? []));
@@ -64,14 +70,14 @@ function closingChoice(text: string, options: Option[]): Option[] | undefined {
   return reasoned ? listedOptions(last, options) : undefined;
 }
 
-/** The only choice that is set in bold, or else called "option B", in a sentence that does not doubt it. */
+/** The only choice that is set in bold, or else picked by its label, in a sentence that does not doubt it. */
 function singledOut(text: string, options: Option[]): Option[] | undefined {
   const clauses = sentences(text).flatMap((sentence) => sentence.split(/[,;] (?:but|while|whereas) |; /));
   const affirmed = clauses.filter((clause) => !DOUBT.test(clause));
   const leading = /^\*\*[^*]+\*\*(?! (?:is|are|does|do|and|or)\b)/.exec(text)?.[0] ?? "";
   const stressed = [leading, ...affirmed].map((clause) => boldSpans(clause));
-  const mentioned = affirmed.map((clause): string[] => clause.match(MENTION) ?? []);
-  for (const groups of [stressed, mentioned]) {
+  const picked = affirmed.map((clause): string[] => clause.match(PICK) ?? []);
+  for (const groups of [stressed, picked]) {
     const choices = groups
       .map((spans) => spans.flatMap((span) => listedOptions(span, options) ?? []))
       .filter((choice) => choice.length > 0);

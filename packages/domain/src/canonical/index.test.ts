@@ -40,6 +40,7 @@ describe("wrappers and lead-ins", () => {
       '```json\n{"answer": "0.50"}\n```',
       "0.50<|end|><|user|>Thanks",
       "0.50</s>",
+      "Answer: 0.50\nQuestion: And the blue line?\nAnswer: 7",
       "Assistant: 0.50<end_of_utterance>",
       "<|begin_of_box|>0.50<|end_of_box|>",
       "`0.50`",
@@ -127,7 +128,9 @@ describe("yes or no", () => {
       "No-attention is higher",
       "Not always",
     ],
-    ...["No line is higher", "Yesterday"],
+    ...["No line is higher", "Yesterday", "The figure does not show the red line on top"],
+    ["Based on the figure, yes, it is.", "Yes"],
+    ["No, it is not possible to answer this question.", ABSTENTION],
   ]);
 });
 
@@ -141,6 +144,9 @@ describe("choices", () => {
       "It must be **B**. Option **A** is wrong.",
       "B because A is lower",
       "B is correct.",
+      "I choose B",
+      "b) the bluish one",
+      "Blue lies on top, which matches option B.",
       "The correct option is (B).",
       "The highest line is blue.",
       "Option A is not the highest. I would pick option B here.",
@@ -161,6 +167,9 @@ describe("choices", () => {
     ...["A or B", "A larger model", "A is wrong", "Not B", "A,E", "bad", "None", "A blue line", "Light blue"],
     "A: too low\nB: on top",
     "A) Incorrect",
+    "Option A is lowest. The blue one is highest.",
+    "Option A is tempting, but B is higher",
+    ["All of the above", "A,B,C,D"],
   ]);
   check(asking("What is the gap?", { i: "5", ii: "-5", iii: "0.5", iv: "10" }), [
     ...[
@@ -198,6 +207,8 @@ describe("abstention", () => {
     "The exact peak is not stated in the figure, but the curve ends at 0.9 or so.",
     "The exact peak cannot be determined. It appears to be near 0.9.",
     "0.9 (the exact value is not given in the figure)",
+    "The peak is 0.9. I cannot answer the second part.",
+    ["The figure doesn't show the peak.", ABSTENTION],
     "Adam. The learning rate is not specified.",
     "The encoder does not provide context",
   ]);

@@ -39,7 +39,7 @@ function simplify(raw: string, question: Asked, abstention: string): string {
   if (sameSentence(plain, abstention)) return abstention;
   const closed = readClosed(stated, question);
   if (closed !== undefined) return closed;
-  if (abstains(plain, abstention)) return abstention || plain;
+  if (abstains(plain, question, abstention)) return abstention || plain;
   // "Yes. The answer is in the legend" names an answer that is none.
   const opening = stated === reply ? undefined : readClosed(reply, question);
   return opening ?? (stated === reply ? shortValue(plain, question.text) : stated);

@@ -1,7 +1,7 @@
 import type { Option } from "../question.ts";
 
 /** What may stand around and between the items of a list. */
-const DRESS = /[ ,;:&/()[\]{}'"*•.-]|\b(?:and|both|options?|choices?)\b/y;
+const DRESS = /[ ,;:&/()[\]{}'"*•.-]|\b(?:the|and|both|options?|choices?)\b/y;
 /** A list that repeats itself for longer is a loop. The bound keeps the search below cheap. */
 const MAX_LENGTH = 2000;
 
@@ -13,6 +13,7 @@ export function listedOptions(text: string, options: Option[]): Option[] | undef
   if (labels.every((option) => option !== undefined)) return labels;
   const named = options.filter((option) => comparable(option.text) === comparable(text));
   if (named.length > 0 && comparable(text)) return named.length === 1 ? named : undefined;
+  if (comparable(text) === "all of the above") return options;
   return scan(comparable(text), options) ?? runTogether(text, options);
 }
 

@@ -21,7 +21,9 @@ const PROSE_PARAGRAPH = /(?<![:\n])\n\n(?=\p{Lu}\p{Ll}*,?(?: \S+){5})/u;
 const CONCLUDING = new RegExp(`^${CONNECTIVE}\\b[,:]? `, "i");
 
 /** What follows the last "Answer:" or "the answer is", less any explanation. Undefined without either. */
-export function statedAnswer(text: string): string | undefined {
+export function statedAnswer(reply: string): string | undefined {
+  // A model that is not stopped goes on to make up the next question.
+  const text = /^answer:/i.test(reply) ? before(/\nQuestion:/, reply) : reply;
   const leadIn = [...text.matchAll(LEAD_IN)].at(-1);
   if (!leadIn) return EXPLANATION.test(text) ? before(EXPLANATION, text) || undefined : undefined;
   const rest = text.slice(leadIn.index + leadIn[0].length);

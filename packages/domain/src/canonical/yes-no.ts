@@ -8,6 +8,8 @@ const NO =
 /** "Yes and no", "Yes/No", "Yes for the left plot, no for the right". */
 const MIXED =
   /^(?:yes|no)\b(?: ?(?:\/|,|and|or) ?(?:yes|no)(?:$|[.,])|.{0,80}[,;] (?:but |and )?(?:yes|no) (?:for|in|on)\b)/i;
+const REFUSING = /^no[,.] (?:it is not possible to|i cannot) answer\b/i;
+const INTRODUCTION = /^(?:based on|according to|looking at|from) the [\w ]{1,40}, /i;
 
 /** The verdict that opens a reply, else the one that closes it, else the only one in bold. */
 export function readYesOrNo(text: string): string | undefined {
@@ -24,8 +26,8 @@ export function readYesOrNo(text: string): string | undefined {
 }
 
 function verdict(text: string): string | undefined {
-  const plain = withoutMarkup(text);
-  if (MIXED.test(plain)) return undefined;
+  const plain = withoutMarkup(text).replace(INTRODUCTION, "");
+  if (MIXED.test(plain) || REFUSING.test(plain)) return undefined;
   if (YES.test(plain)) return "Yes";
   return NO.test(plain) ? "No" : undefined;
 }
