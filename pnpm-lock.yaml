@@ -117,6 +117,9 @@ importers:
       env-paths:
         specifier: ^4.0.0
         version: 4.0.0
+      pretty-ms:
+        specifier: ^10.0.0
+        version: 10.0.0
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -155,6 +158,9 @@ importers:
 
   packages/demo:
     dependencies:
+      '@figqa/dataset':
+        specifier: workspace:*
+        version: link:../dataset
       '@figqa/domain':
         specifier: workspace:*
         version: link:../domain
@@ -283,12 +289,6 @@ importers:
       '@figqa/rpc':
         specifier: workspace:*
         version: link:../rpc
-      lru-cache:
-        specifier: ^11.6.8
-        version: 11.6.8
-      p-map:
-        specifier: ^7.1.2
-        version: 7.1.2
     devDependencies:
       '@figqa/harness':
         specifier: workspace:*
@@ -311,6 +311,9 @@ importers:
       it-pushable:
         specifier: ^3.2.4
         version: 3.2.4
+      lru-cache:
+        specifier: ^11.6.8
+        version: 11.6.8
       p-map:
         specifier: ^7.1.2
         version: 7.1.2
@@ -404,15 +407,15 @@ importers:
       '@figqa/rpc':
         specifier: workspace:*
         version: link:../../packages/rpc
+      dataloader:
+        specifier: ^2.2.3
+        version: 2.2.3
       lru-cache:
         specifier: ^11.6.8
         version: 11.6.8
-      write-file-atomic:
-        specifier: ^6.0.0
-        version: 6.0.0
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
     devDependencies:
       '@figqa/harness':
         specifier: workspace:*
@@ -465,6 +468,9 @@ importers:
       csv-parse:
         specifier: ^7.0.3
         version: 7.0.3
+      env-paths:
+        specifier: ^4.0.0
+        version: 4.0.0
       execa:
         specifier: ^9.6.0
         version: 9.6.1
@@ -2047,6 +2053,10 @@ packages:
     resolution: {integrity: sha512-Mr5KC5efvAK5VUptYEIopP1bakB85k2IWXaRC0rsh1uwn1L6M0LVml8OIQ4Gudg4oyZakf7FmeRLkMMtZW1i5A==}
     engines: {node: '>=12'}
 
+  p-limit@7.3.3:
+    resolution: {integrity: sha512-SKgVvDU5TNIxQ4r30U75BNLC6a+6GOEjngrk/ysM5+Zu3oJuk1SC5ApzIzY/7PjCEjoVPMWJ0zho/4QUiEB7TQ==}
+    engines: {node: '>=20'}
+
   p-map@7.1.2:
     resolution: {integrity: sha512-pwkZBFsy3HUZPeQjWLqYeSxW7tZS+3sCitdRIaEgnib19IJOsZIlNfsKr7yHr9pYpJQTbTkzboRLvngjgjv7ag==}
     engines: {node: '>=18'}
@@ -2101,6 +2111,10 @@ packages:
   postcss@8.5.35:
     resolution: {integrity: sha512-BcO2AITrmcLMT9E6ePMePF2b8zIO3bDQrwcojnCZFncJ0V5cdITS09TOST7mj1wm/lCCMPmwkYUX3kY5zdLifA==}
     engines: {node: ^10 || ^12 || >=14}
+
+  pretty-ms@10.0.0:
+    resolution: {integrity: sha512-6BWuxY2dCNgT45VnGzZcfNy7WeLqXiZqhhy4aHThTE6KI56R2ZBw9HQ7spPFKYchDizvJbPxTEknIpmW4FSmQA==}
+    engines: {node: '>=22'}
 
   pretty-ms@9.3.1:
     resolution: {integrity: sha512-HzMy3Geq23nVALD/M2LliU+F+M+gVNsvkQWWqeBZ8HDiCgzo6YPJ/Omrmtq24EFrIsk0a3EkQGEd7bDOo+IhGA==}
@@ -2466,6 +2480,10 @@ packages:
   yargs@17.7.3:
     resolution: {integrity: sha512-GZtjxm/J/4TSxuL3FNYjCmLktBTnIw/rVmKSIyKeYAZpmJB2ig9VauCC5xsa82GNKVKDAqpOn3KVzNt0zmrU0g==}
     engines: {node: '>=12'}
+
+  yocto-queue@1.2.2:
+    resolution: {integrity: sha512-4LCcse/U2MHZ63HAJVE+v71o7yOdIe4cZ70Wpf8D/IyjDKYQLV5GD46B+hSTjJsvV5PztjvHoU580EftxjDZFQ==}
+    engines: {node: '>=12.20'}
 
   yoctocolors@2.2.0:
     resolution: {integrity: sha512-xYqdZFUK/VYazNl/oCDYN+3WloWQwMfZxBoiNt6qNyk+xfOdi598muWE42rNZFp1kNOiqW936q5RhUdnpqElSg==}
@@ -3741,6 +3759,10 @@ snapshots:
 
   p-defer@4.0.1: {}
 
+  p-limit@7.3.3:
+    dependencies:
+      yocto-queue: 1.2.2
+
   p-map@7.1.2: {}
 
   p-queue@9.3.5:
@@ -3793,6 +3815,8 @@ snapshots:
       nanoid: 3.3.20
       picocolors: 1.1.1
       source-map-js: 1.3.0
+
+  pretty-ms@10.0.0: {}
 
   pretty-ms@9.3.1:
     dependencies:
@@ -4160,6 +4184,8 @@ snapshots:
       string-width: 4.2.3
       y18n: 5.0.8
       yargs-parser: 21.1.1
+
+  yocto-queue@1.2.2: {}
 
   yoctocolors@2.2.0: {}
 

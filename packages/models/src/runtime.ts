@@ -37,6 +37,8 @@ const OPTIONS: InferenceSession.SessionOptions = {
   logSeverityLevel: 4,
   // Its own default counts the host's cores, whatever this process may use.
   intraOpNumThreads: Math.min(availableParallelism(), MAX_THREADS),
+  // It would keep a memory plan for every shape of input that it has seen, and they gain nothing here.
+  enableMemPattern: false,
   // Every session has its own threads. Those of an idle one must not spin on the cores of a busy one.
   extra: { session: { force_spinning_stop: "1" } },
 };

@@ -24,7 +24,7 @@ export async function loadSbert(options: ModelOptions): Promise<TextEncoder> {
   const run = await openSession<{ last_hidden_state: Float32Array }>(join(files.folder, GRAPH_FILE));
 
   function tokenize(text: string): number[] {
-    const ids = tokenizer.encode(text);
+    const ids = tokenizer.encode(asPythonReads(text));
     // The last token is [SEP], which stays.
     return ids.length > MAX_TOKENS ? [...ids.slice(0, MAX_TOKENS - 1), ...ids.slice(-1)] : ids;
   }
@@ -48,6 +48,11 @@ export async function loadSbert(options: ModelOptions): Promise<TextEncoder> {
   }
 
   return { dimensions: DIMENSIONS, encode };
+}
+
+/** Python's tokenizer has no word-final sigma, and knows the ideographs above U+FFFF to be words. */
+function asPythonReads(text: string): string {
+  return text.replaceAll("Σ", "σ").replace(/[\u{20000}-\u{2CEAF}\u{2F800}-\u{2FA1F}]/gu, " $& ");
 }
 
 type Batch = { index: number; ids: number[] }[];

@@ -12,9 +12,28 @@ export interface Vocabulary {
   spell(ids: number[]): string[];
 }
 
+const SPACE = String.raw`\p{White_Space}`;
+const WORD = String.raw`'(?:s|t|re|ve|m|ll|d)| ?\p{L}+| ?[^${SPACE}\p{L}]+|${SPACE}+(?![^${SPACE}])|${SPACE}+`;
+
+/**
+ * The model's own rule, each digit alone and then GPT-2's words, with Unicode's digits and spaces spelt
+ * out. The library would use JavaScript's, and so split "x ²" otherwise than Python does.
+ */
+const PRE_TOKENIZER = {
+  type: "Sequence",
+  pretokenizers: [
+    ...[String.raw`\p{N}`, WORD].map((Regex) => ({
+      type: "Split",
+      pattern: { Regex },
+      behavior: "Isolated",
+    })),
+    { type: "ByteLevel", add_prefix_space: false, use_regex: false },
+  ],
+};
+
 export async function loadVocabulary(files: ModelFiles): Promise<Vocabulary> {
   const file = await readModelJson(files, "tokenizer.json", TokenizerFile);
-  const tokenizer = await createTokenizer({ ...file, added_tokens: [] });
+  const tokenizer = await createTokenizer({ ...file, added_tokens: [], pre_tokenizer: PRE_TOKENIZER });
   const specialIds = new Map(file.added_tokens.map(({ id, content }) => [content, id]));
   const specialTexts = new Map(file.added_tokens.map(({ id, content }) => [id, content]));
 

@@ -1,0 +1,111 @@
+import { once } from "node:events";
+import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { scratchFolders } from "@figqa/harness";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { isDownloaded } from "./downloaded.ts";
+import { modelFiles } from "./hub.ts";
+
+const folder = scratchFolders();
+const model = "owner/tiny";
+const files = ["config.json", "onnx/model.onnx"];
+const content = (url) => `${url.split("/").at(-1)} `.repeat(20_000);
+const serveWhole = (request, response) => response.end(content(request.url));
+
+async function startHub(serve = serveWhole) {
+  const hub = { serve, requests: [], server: undefined };
+  hub.server = createServer((request, response) => {
+    hub.requests.push(request);
+    hub.serve(request, response);
+  });
+  await once(hub.server.listen(0, "127.0.0.1"), "listening");
+  vi.stubEnv("HF_ENDPOINT", `http://127.0.0.1:${hub.server.address().port}/`);
+  vi.stubEnv("HF_TOKEN", "test-token");
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+    hub.server.close().closeAllConnections();
+  });
+  return hub;
+}
+
+it("downloads a revision with the token, and then asks for nothing", async () => {
+  const hub = await startHub();
+  const cacheDir = folder();
+  const name = { model, revision: "refs/pr/1" };
+  const first = await modelFiles(name, files, { cacheDir });
+
+  expect(readFileSync(join(first.folder, "onnx/model.onnx"), "utf8")).toBe(content("model.onnx"));
+  expect(await modelFiles(name, files, { cacheDir })).toEqual(first);
+  expect(hub.requests.map(({ url, headers }) => [url, headers.authorization]).sort()).toEqual(
+    files.map((file) => [`/owner/tiny/resolve/refs%2Fpr%2F1/${file}`, "Bearer test-token"]),
+  );
+  expect(await isDownloaded(cacheDir, model, name.revision)).toBe(true);
+  expect(await isDownloaded(cacheDir, model)).toBe(false);
+});
+
+it.each([
+  ["states", serveWhole],
+  ["does not state", (request, response) => response.write(content(request.url), () => response.end())],
+])("reports the end of a download once, where the hub %s lengths", async (_, serve) => {
+  await startHub(serve);
+  const reports = [];
+  await modelFiles({ model }, files, { cacheDir: folder(), onProgress: (report) => reports.push(report) });
+
+  expect(reports.filter(({ done, total }) => done >= total)).toEqual([reports.at(-1)]);
+  expect(reports.at(-1).done).toBe(files.map(content).join("").length);
+});
+
+it("keeps nothing of a download that breaks off, and succeeds the next time", async () => {
+  const hub = await startHub((_, response) => {
+    response.writeHead(200, { "content-length": 1000 }).write("start", () => response.destroy());
+  });
+  const cacheDir = folder();
+  await expect(modelFiles({ model }, files, { cacheDir })).rejects.toMatchObject({
+    code: "FAILED_PRECONDITION",
+    message: expect.stringMatching(/"owner\/tiny".*download from http:.* failed/),
+  });
+  expect(readdirSync(join(cacheDir, "hub"))).toEqual([]);
+
+  hub.serve = serveWhole;
+  await modelFiles({ model }, files, { cacheDir });
+  expect(await isDownloaded(cacheDir, model)).toBe(true);
+});
+
+it("leaves one copy after downloads at the same time, and clears what a killed one left", async () => {
+  await startHub();
+  const cacheDir = folder();
+  const abandoned = join(cacheDir, "hub/.draft-old");
+  mkdirSync(abandoned, { recursive: true });
+  utimesSync(abandoned, 0, 0);
+  const [a, b] = await Promise.all([1, 2].map(() => modelFiles({ model }, files, { cacheDir })));
+
+  expect(a).toEqual(b);
+  expect(readdirSync(join(cacheDir, "hub"))).toHaveLength(1);
+});
+
+it("hashes a local folder by its content", async () => {
+  await startHub();
+  const cacheDir = folder();
+  const downloaded = await modelFiles({ model }, files, { cacheDir });
+  const local = () => modelFiles({ model: downloaded.folder }, files, { cacheDir });
+
+  expect(await local()).toEqual(downloaded);
+  writeFileSync(join(downloaded.folder, "config.json"), "changed");
+  expect((await local()).hash).not.toBe(downloaded.hash);
+});
+
+it("says why a model cannot be had", async () => {
+  const hub = await startHub((_, response) => response.writeHead(403).end());
+  const refuses = (name, reason) =>
+    expect(modelFiles({ model: name }, files, { cacheDir: folder() })).rejects.toMatchObject({
+      code: "FAILED_PRECONDITION",
+      message: expect.stringMatching(reason),
+    });
+
+  await refuses(model, /HTTP 403.*HF_TOKEN/);
+  await refuses("../no/such/folder", /neither a folder nor a hub id/);
+  await refuses(folder(), /no such file.*config\.json/);
+  hub.serve = (request) => request.socket.destroy();
+  await refuses(model, /download from .* failed: \w+/);
+});
