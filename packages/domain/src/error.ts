@@ -1,14 +1,16 @@
 /** The gRPC status codes that figqa gives. */
-export type ErrorCode =
-  | "CANCELLED"
-  | "INVALID_ARGUMENT"
-  | "DEADLINE_EXCEEDED"
-  | "NOT_FOUND"
-  | "RESOURCE_EXHAUSTED"
-  | "FAILED_PRECONDITION"
-  | "UNIMPLEMENTED"
-  | "INTERNAL"
-  | "UNAVAILABLE";
+export const ERROR_CODES = [
+  "CANCELLED",
+  "INVALID_ARGUMENT",
+  "DEADLINE_EXCEEDED",
+  "NOT_FOUND",
+  "RESOURCE_EXHAUSTED",
+  "FAILED_PRECONDITION",
+  "UNIMPLEMENTED",
+  "INTERNAL",
+  "UNAVAILABLE",
+] as const;
+export type ErrorCode = (typeof ERROR_CODES)[number];
 
 export interface FigqaErrorOptions {
   cause?: unknown;
@@ -44,4 +46,8 @@ export class FigqaError extends Error {
 
 export function badInput(message: string): FigqaError {
   return new FigqaError("INVALID_ARGUMENT", message);
+}
+
+export function badSetUp(message: string): FigqaError {
+  return new FigqaError("FAILED_PRECONDITION", message);
 }

@@ -7,3 +7,17 @@ export interface Message<Image> {
   role: Role;
   parts: Part<Image>[];
 }
+
+export function imagesOf<Image>(messages: Message<Image>[]): Image[] {
+  return messages.flatMap(({ parts }) => parts.flatMap((part) => ("image" in part ? [part.image] : [])));
+}
+
+/** The same messages with each text and image replaced. */
+export function mapParts<From, To>(
+  messages: Message<From>[],
+  change: (part: Part<From>) => Promise<Part<To>>,
+): Promise<Message<To>[]> {
+  return Promise.all(
+    messages.map(async ({ role, parts }) => ({ role, parts: await Promise.all(parts.map(change)) })),
+  );
+}

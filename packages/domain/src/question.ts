@@ -18,6 +18,11 @@ export interface Question {
   subfigures: number;
 }
 
+/** Letters the options that have no label by their position. */
+export function lettered(options: Option[]): Option[] {
+  return options.map(({ label, text }, index) => ({ label: label || String.fromCharCode(65 + index), text }));
+}
+
 /** `Line Chart, table` and `table,line_chart` are one type. */
 export function normaliseFigureType(figureType: string): string {
   const parts = figureType.split(",").map((part) =>

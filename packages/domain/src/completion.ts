@@ -1,0 +1,54 @@
+import { z } from "zod";
+
+const tokenSchema = z.object({ text: z.string(), logprob: z.number().optional() });
+export type Token = z.output<typeof tokenSchema>;
+
+export const usageSchema = z.object({
+  promptTokens: z.number(),
+  completionTokens: z.number(),
+  cachedTokens: z.number().optional(),
+});
+export type Usage = z.output<typeof usageSchema>;
+
+/** What a model wrote. proto/figqa/v1/inference.proto describes the fields. */
+export const completionSchema = z.object({
+  text: z.string(),
+  thinking: z.string(),
+  tokens: z.array(tokenSchema),
+  endToken: tokenSchema.optional(),
+  truncated: z.boolean(),
+  usage: usageSchema.optional(),
+  systemFingerprint: z.string(),
+});
+export type Completion = z.output<typeof completionSchema>;
+
+function knownSum(values: (number | undefined)[]): number | undefined {
+  return values.reduce(
+    (sum, value) => (sum === undefined || value === undefined ? undefined : sum + value),
+    0,
+  );
+}
+
+/**
+ * exp(mean log-probability of the answer's tokens). There is none for an empty answer, where a
+ * log-probability is missing, or where the reply was cut: a model that loops is sure of itself.
+ */
+export function confidenceOf(completion: Completion, countEndToken: boolean): number | undefined {
+  const { text, tokens, endToken, truncated } = completion;
+  if (truncated || tokens.length === 0 || text.trim() === "") return undefined;
+  const counted = countEndToken && endToken ? [...tokens, endToken] : tokens;
+  const sum = knownSum(counted.map((token) => token.logprob));
+  return sum === undefined ? undefined : Math.exp(sum / counted.length);
+}
+
+/** A sum with an unknown term is unknown, not smaller. */
+export function totalUsage(usages: (Usage | undefined)[]): Usage | undefined {
+  const promptTokens = knownSum(usages.map((usage) => usage?.promptTokens));
+  const completionTokens = knownSum(usages.map((usage) => usage?.completionTokens));
+  if (promptTokens === undefined || completionTokens === undefined) return undefined;
+  return {
+    promptTokens,
+    completionTokens,
+    cachedTokens: knownSum(usages.map((usage) => usage?.cachedTokens)),
+  };
+}

@@ -1,0 +1,39 @@
+import { z } from "zod";
+import { completionSchema, usageSchema } from "./completion.ts";
+
+// A reply as figqa prints and stores it. proto/figqa/v1/ensemble.proto describes the fields.
+// Parsing a protobuf message with these schemas leaves plain data.
+
+const exemplarSchema = z.object({
+  id: z.string(),
+  figureId: z.string(),
+  question: z.object({ text: z.string(), figureType: z.string() }),
+  answer: z.string(),
+  answerable: z.boolean(),
+  similarity: z.number(),
+});
+
+export const stageSchema = z.object({
+  strategy: z.string(),
+  answer: z.string(),
+  confidence: z.number().optional(),
+  exemplars: z.array(exemplarSchema),
+  fellBack: z.boolean(),
+  completion: completionSchema.optional(),
+  failure: z.object({ code: z.string(), message: z.string() }).optional(),
+  prompt: z
+    .string()
+    .transform((prompt) => prompt || undefined)
+    .optional(),
+});
+export type StageReply = z.output<typeof stageSchema>;
+
+export const replySchema = z.object({
+  answer: z.string(),
+  confidence: z.number().optional(),
+  strategy: z.string(),
+  stages: z.array(stageSchema),
+  usage: usageSchema.optional(),
+  degraded: z.boolean(),
+});
+export type Reply = z.output<typeof replySchema>;

@@ -1,0 +1,55 @@
+import Mustache from "mustache";
+import { z } from "zod";
+import { FigqaError } from "./error.ts";
+import { ABSTENTION } from "./question.ts";
+
+/** Mustache text that may name only `variables`: a typo would silently leave something out. */
+function mustache(...variables: string[]): z.ZodString {
+  const names = (spans: Mustache.TemplateSpans): string[] =>
+    spans.flatMap(([type, name, , , inner]) =>
+      type === "text" || type === "!" ? [] : [name, ...(Array.isArray(inner) ? names(inner) : [])],
+    );
+  return z.string().superRefine((text, context) => {
+    try {
+      for (const name of names(Mustache.parse(text))) {
+        if (!variables.includes(name)) context.addIssue(`{{${name}}} is not one of ${variables.join(", ")}`);
+      }
+    } catch (caught) {
+      context.addIssue(FigqaError.from(caught).message);
+    }
+  });
+}
+
+/** A prompt's wording and layout. What a user leaves out is the paper prompt's. */
+export const templateSchema = z.strictObject({
+  system: mustache("abstention").default(
+    "You answer questions about figures from scientific papers, using only the figure and its caption. " +
+      "Reply with the answer alone, without explanation." +
+      "{{#abstention}} If they do not hold what the question needs, reply exactly: {{abstention}}{{/abstention}}",
+  ),
+  figure: mustache("caption", "figureType", "subfigures").default(
+    "{{#caption}}Caption: {{caption}}\n{{/caption}}" +
+      "{{#figureType}}Figure type: {{figureType}}\n{{/figureType}}" +
+      "{{#subfigures}}Sub-figures: {{subfigures}}\n{{/subfigures}}",
+  ),
+  question: mustache("question", "options", "instruction", "abstention").default(
+    "Question: {{question}}\n{{#options}}Options:\n{{options}}\n{{/options}}{{instruction}}",
+  ),
+  instructions: z
+    .strictObject({
+      binary: z.string().default("Answer Yes or No."),
+      choice: z.string().default("Answer with the letter of each correct option, separated by commas."),
+      open: z.string().default("Answer with a number, a word or a short phrase."),
+    })
+    .prefault({}),
+  abstention: z.string().min(1).nullable().default(ABSTENTION),
+});
+export type Template = z.output<typeof templateSchema>;
+
+export const BUILT_IN_TEMPLATES: ReadonlyMap<string, Template> = new Map([
+  ["paper", templateSchema.parse({})],
+]);
+
+export function fill(text: string, values: Record<string, string | number | null>): string {
+  return Mustache.render(text, values, {}, { escape: String });
+}
