@@ -1,0 +1,19 @@
+import { ERROR_CODES, FigqaError } from "@figqa/domain";
+
+export interface FailureFields {
+  code: string;
+  message: string;
+  systemic: boolean;
+}
+
+/** A status message travels in a header, which has a size limit. */
+const MAX_MESSAGE_LENGTH = 1500;
+
+export function toFailure(caught: unknown): FailureFields {
+  const { code, message, systemic } = FigqaError.from(caught);
+  return { code, message: message.slice(0, MAX_MESSAGE_LENGTH).toWellFormed(), systemic };
+}
+
+export function fromFailure({ code, message, systemic }: FailureFields): FigqaError {
+  return new FigqaError(ERROR_CODES.find((known) => known === code) ?? "INTERNAL", message, { systemic });
+}

@@ -1,0 +1,15 @@
+export type { MessageInitShape as Init } from "@bufbuild/protobuf";
+export * from "./address.ts";
+export * from "./failure.ts";
+export * from "./gen/figqa/v1/embedding_pb.ts";
+export * from "./gen/figqa/v1/ensemble_pb.ts";
+export * from "./gen/figqa/v1/inference_pb.ts";
+export * from "./gen/figqa/v1/retrieval_pb.ts";
+export * from "./local.ts";
+export * from "./messages.ts";
+export * from "./metrics-server.ts";
+export * from "./remote.ts";
+export * from "./server.ts";
+export type { CallContext, CallOptions, Client, Handlers } from "./service.ts";
+export * from "./telemetry.ts";
+export * from "./validate.ts";
