@@ -1,0 +1,70 @@
+import { badInput } from "@figqa/domain";
+import type { Dataset } from "./dataset.ts";
+import { refuseIfAny } from "./faults.ts";
+import { type Item, questionHash } from "./item.ts";
+import type { Run } from "./run.ts";
+import { sampleOf } from "./sample.ts";
+
+/** How a question with no answer in the run counts: as wrong, or not at all. */
+export type MissingRule = "zero" | "skip";
+
+export interface Pair {
+  item: Item;
+  gold: string;
+  /** Undefined for a gap that counts as wrong. */
+  answer: string | undefined;
+}
+
+export interface Paired {
+  pairs: Pair[];
+  /** How many questions the run was meant to answer, and how many of them it did not. */
+  asked: number;
+  missing: number;
+}
+
+/** The record says what was asked. Without one it is the whole set, unless the run is just a `--limit` sample. */
+function askedOf({ answers, record }: Run, { items, path }: Dataset): Item[] {
+  if (record === undefined) {
+    const sample = sampleOf(items, answers.size);
+    return sample.length > 0 && sample.length === answers.size && sample.every(({ id }) => answers.has(id))
+      ? sample
+      : items;
+  }
+  const hashes = new Map(
+    [...record.answers, ...record.failures].map((asked) => [asked.id, asked.questionHash]),
+  );
+  const known = items.filter(({ id }) => hashes.has(id));
+  refuseIfAny(
+    `${path} has other questions than those that the run was asked`,
+    known
+      .filter((item) => hashes.get(item.id) !== questionHash(item))
+      .map(({ row, id }) => `row ${row} (${id})`),
+  );
+  return record.dataset.limit === undefined ? items : known;
+}
+
+/** Lines a run up with the gold answers, and refuses whatever would make the score mislead. */
+export function pairWithGold(run: Run, gold: Dataset, rule: MissingRule | undefined): Paired {
+  const ids = new Set(gold.items.map(({ id }) => id));
+  refuseIfAny(
+    `${run.name} answers questions that ${gold.path} does not have`,
+    [...run.answers.keys()].filter((id) => !ids.has(id)),
+  );
+  const asked = askedOf(run, gold);
+  refuseIfAny(
+    `${gold.path} has rows with no gold answer`,
+    asked.filter(({ answer }) => !answer?.trim()).map(({ row }) => `row ${row}`),
+  );
+
+  const all = asked.map((item) => ({ item, gold: item.answer ?? "", answer: run.answers.get(item.id) }));
+  const answered = all.filter(({ answer }) => answer !== undefined);
+  const missing = all.length - answered.length;
+  if (answered.length === 0) throw badInput(`${run.name} has no answers.`);
+  if (missing > 0 && rule === undefined) {
+    throw badInput(
+      `${run.name} has no answer to ${missing} of its ${all.length} questions. Run it again to fill the gaps, ` +
+        "or say how they count: --missing zero scores them 0, and --missing skip leaves them out.",
+    );
+  }
+  return { pairs: rule === "skip" ? answered : all, asked: all.length, missing };
+}

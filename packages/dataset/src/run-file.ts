@@ -1,0 +1,37 @@
+import { badInput } from "@figqa/domain";
+import { parse } from "csv-parse/sync";
+import { stringify } from "csv-stringify/sync";
+import { refuseIfAny, repeatedIds } from "./faults.ts";
+
+/** Answers by instance id, in the file's order. */
+export type Answers = Map<string, string>;
+
+/** The task's submission format. */
+export function formatRun(answers: Answers): string {
+  return stringify([["instance_id", "answer_pred"], ...answers], { quoted_match: /[\r\n]/ });
+}
+
+const HEADER = /^.*\b(?:instance_id|answer_pred)["' ]*([,;\t|]).*\b(?:instance_id|answer_pred)\b.*$/im;
+
+/** Reads the submission format. Its header says where the table starts and what parts the cells. */
+export function parseRun(text: string): Answers {
+  const header = HEADER.exec(text);
+  if (!header) throw badInput("a run file needs a header with the columns instance_id and answer_pred.");
+
+  const rows = parse<{ id: string; answer: string; row: number }, Record<string, string>>(text, {
+    from_line: text.slice(0, header.index).split(/\r\n|\r|\n/).length,
+    delimiter: header[1],
+    record_delimiter: ["\r\n", "\n", "\r"],
+    columns: (names: string[]) => names.map((name) => name.trim().toLowerCase()),
+    skip_empty_lines: true,
+    skip_records_with_empty_values: true,
+    on_record: ({ instance_id: id, answer_pred: answer }, { lines }) => {
+      if (id === undefined || answer === undefined)
+        throw badInput(`the header "${header[0]}" cannot be read.`);
+      return { id: id.trim(), answer, row: lines };
+    },
+  });
+  const nameless = rows.filter(({ id }) => id === "").map(({ row }) => `line ${row}: no instance_id`);
+  refuseIfAny("it has bad lines", nameless.length > 0 ? nameless : repeatedIds(rows, "line"));
+  return new Map(rows.map(({ id, answer }) => [id, answer]));
+}

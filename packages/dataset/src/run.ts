@@ -1,0 +1,80 @@
+import { constants, existsSync } from "node:fs";
+import { access, mkdir, stat } from "node:fs/promises";
+import { basename, dirname, extname, join } from "node:path";
+import { badInput, checked, FigqaError, policySchema, replySchema, sha256, usageSchema } from "@figqa/domain";
+import { z } from "zod";
+import { readAs, writeWhole } from "./files.ts";
+import { type Answers, formatRun, parseRun } from "./run-file.ts";
+
+const asked = { id: z.string(), questionHash: z.string() };
+
+const recordSchema = z.object({
+  format: z.literal(1, "this version of figqa reads run records of format 1"),
+  /** The SHA-256 of the run file as figqa wrote it. */
+  runHash: z.string(),
+  version: z.string(),
+  dataset: z.object({ file: z.string(), hash: z.string(), limit: z.number().optional() }),
+  policy: policySchema,
+  models: z.array(z.object({ name: z.string(), id: z.string(), revision: z.string() })),
+  indexes: z.record(
+    z.string(),
+    z.object({ poolHash: z.string(), poolSize: z.number(), embedderIdentity: z.string() }),
+  ),
+  prompts: z.record(z.string(), z.unknown()),
+  countEndToken: z.boolean(),
+  usage: usageSchema.optional(),
+  answers: z.array(z.object({ ...asked, ...replySchema.shape })),
+  failures: z.array(z.object({ ...asked, code: z.string(), message: z.string() })),
+});
+
+/** What travels beside a run file: how it was made, and all that is known of each answer. */
+export type RunRecord = z.output<typeof recordSchema>;
+
+export type UnsavedRecord = Omit<RunRecord, "format" | "runHash">;
+
+export interface Run {
+  name: string;
+  answers: Answers;
+  /** Undefined for another tool's run, and for one that was edited since. */
+  record: RunRecord | undefined;
+  /** A record lies beside the file, but is that of other answers. */
+  edited: boolean;
+}
+
+function nameOf(path: string): string {
+  return extname(path).toLowerCase() === ".csv" ? basename(path, extname(path)) : basename(path);
+}
+
+export function recordPathOf(path: string): string {
+  return join(dirname(path), `${nameOf(path)}.figqa.json`);
+}
+
+/** Finds out before any model call is paid for that the run can be saved. */
+export async function checkWritable(path: string): Promise<void> {
+  if (extname(path).toLowerCase() !== ".csv") throw badInput(`A run is a .csv file, and "${path}" is not.`);
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await access(dirname(path), constants.W_OK);
+    if (existsSync(path) && !(await stat(path)).isFile()) throw badInput("it is not a file.");
+  } catch (caught) {
+    throw FigqaError.from(caught, "INVALID_ARGUMENT").about(`Cannot write ${path}`);
+  }
+}
+
+export async function writeRun(path: string, record: UnsavedRecord): Promise<void> {
+  const csv = formatRun(new Map(record.answers.map(({ id, answer }) => [id, answer])));
+  const whole = recordSchema.parse({ format: 1, runHash: sha256(csv), ...record });
+  await writeWhole(recordPathOf(path), `${JSON.stringify(whole)}\n`);
+  await writeWhole(path, csv);
+}
+
+export async function loadRun(path: string): Promise<Run> {
+  const answers = await readAs(path, parseRun);
+  const recordPath = recordPathOf(path);
+  const found = existsSync(recordPath)
+    ? checked(recordSchema, await readAs(recordPath, JSON.parse), recordPath)
+    : undefined;
+  // The answers are hashed as figqa writes them, so that saving the file again changes nothing.
+  const edited = found !== undefined && found.runHash !== sha256(formatRun(answers));
+  return { name: nameOf(path), answers, record: edited ? undefined : found, edited };
+}

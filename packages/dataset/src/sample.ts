@@ -1,0 +1,34 @@
+import { hashOf } from "@figqa/domain";
+import { figureOf, type Item, questionHash } from "./item.ts";
+
+/** Changing it would make `score` lose track of the samples that users have run. */
+const SEED = "figqa sample 1";
+
+/** The items figure by figure, in a seeded order that depends on no row's position or label. */
+export function byFigure(items: Item[]): Item[][] {
+  const figures = new Map<string, Item[]>();
+  const keyed = items.map((item) => ({
+    item,
+    key: `${hashOf(SEED, figureOf(item))} ${questionHash(item)} ${item.id}`,
+  }));
+  for (const { item } of keyed.sort((a, b) => (a.key < b.key ? -1 : 1))) {
+    const questions = figures.get(figureOf(item)) ?? [];
+    questions.push(item);
+    figures.set(figureOf(item), questions);
+  }
+  return [...figures.values()];
+}
+
+/**
+ * At most `limit` questions: whole figures for as long as they fit, or a part of the first if it
+ * does not. A larger limit extends a smaller one's sample. The items keep the data set's order.
+ */
+export function sampleOf(items: Item[], limit: number | undefined): Item[] {
+  if (limit === undefined) return items;
+  const chosen = new Set<Item>();
+  for (const questions of byFigure(items)) {
+    if (chosen.size > 0 && chosen.size + questions.length > limit) break;
+    for (const item of questions.slice(0, limit)) chosen.add(item);
+  }
+  return items.filter((item) => chosen.has(item));
+}
