@@ -1,0 +1,106 @@
+import {
+  badInput,
+  badSetUp,
+  checked,
+  lettered,
+  type Policy,
+  policySchema,
+  singlePolicy,
+  strategiesOf,
+} from "@figqa/domain";
+import { normaliseImage } from "@figqa/images";
+import {
+  AnswerRequestSchema,
+  type Client,
+  type EnsembleService,
+  type Handlers,
+  type PrepareIndexResponse,
+  type RetrievalService,
+  type Telemetry,
+  toFailure,
+  validated,
+} from "@figqa/rpc";
+import { Histogram } from "prom-client";
+import { exemplarFinder } from "./exemplars.ts";
+import { followPolicy } from "./follow-policy.ts";
+import { type Answered, runStage } from "./stage.ts";
+import { type StrategyOptions, strategyResolver } from "./strategies.ts";
+import { inParallel } from "./stream.ts";
+
+export interface CoordinatorOptions extends StrategyOptions {
+  retrieval: Client<typeof RetrievalService>;
+  /** For requests that name none. */
+  policy: Policy | undefined;
+  countEndToken: boolean;
+  telemetry: Telemetry;
+}
+
+type Ensemble = Handlers<typeof EnsembleService>;
+
+export function createCoordinator(options: CoordinatorOptions): Ensemble {
+  const resolve = strategyResolver(options);
+  const findExemplars = exemplarFinder(options.retrieval);
+  const confidences = new Histogram({
+    name: "figqa_confidence",
+    help: "The confidence of each stage's answer, where it has one.",
+    labelNames: ["strategy"],
+    buckets: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99],
+    registers: [options.telemetry.registry],
+  });
+
+  function policyOf({ strategy, policy }: { strategy?: string; policy?: object | undefined }): Policy {
+    if (strategy) return singlePolicy(strategy);
+    if (policy) return checked(policySchema, policy, "The policy");
+    if (options.policy) return options.policy;
+    throw badSetUp(
+      "Several models are configured and no policy. Name a strategy or a policy, or set `policy`.",
+    );
+  }
+
+  const answer: Ensemble["answer"] = async (request, { signal }) => {
+    const policy = policyOf(request);
+    const question = { ...request.question, options: lettered(request.question.options) };
+    const asked = { question, image: await normaliseImage(request.image), figureId: request.figureId };
+    const stageOptions = { ...options, findExemplars, showPrompt: request.showPrompt, signal };
+    const ask = async (strategy: string): Promise<Answered> => {
+      const stage = await runStage(await resolve(strategy), asked, stageOptions);
+      if (stage.confidence !== undefined) confidences.observe({ strategy }, stage.confidence);
+      return stage;
+    };
+    return followPolicy(policy, question, ask, signal);
+  };
+
+  return {
+    answer,
+
+    answerStream: (requests, context) =>
+      inParallel(requests, context.signal, async ({ id, request }, signal) => {
+        try {
+          if (request === undefined) throw badInput("request: value is required");
+          const value = await answer(validated(AnswerRequestSchema, request), { signal });
+          return { id, outcome: { case: "response", value } } as const;
+        } catch (caught) {
+          return { id, outcome: { case: "failure", value: toFailure(caught) } } as const;
+        }
+      }),
+
+    async preparePolicy(request, { signal }) {
+      const policy = policyOf(request);
+      const strategies = await Promise.all(strategiesOf(policy).map(resolve));
+      const indexes: Record<string, PrepareIndexResponse> = {};
+      for (const { embedder } of strategies.filter(({ retrieval }) => retrieval)) {
+        indexes[embedder] ??= await options.retrieval.prepareIndex(
+          { embedder, checkOnly: request.checkOnly },
+          { signal },
+        );
+      }
+      return {
+        policy,
+        models: [...new Map(strategies.map(({ model, facts }) => [model, facts])).values()],
+        indexes,
+        prompts: Object.fromEntries(strategies.map(({ prompt, template }) => [prompt, template])),
+        countEndToken: options.countEndToken,
+      };
+    },
+  };
+}

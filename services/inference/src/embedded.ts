@@ -1,0 +1,43 @@
+import { badSetUp, once } from "@figqa/domain";
+import { checkRuntime, isDownloaded, loadSmolVlm, type ModelOptions } from "@figqa/models";
+import type { Backend } from "./backend.ts";
+import type { ModelSettings } from "./settings.ts";
+
+/** SmolVLM in this process. It is loaded at the first call. */
+export function embeddedBackend(settings: ModelSettings, options: ModelOptions): Backend {
+  const { model, revision, tiles, maxTokens, logprobs } = settings;
+  // Without this, a forgotten `url` would start the download of a 78B model.
+  if (model === undefined || !/smolvlm/i.test(model)) {
+    throw badSetUp("It needs a `url`: only a SmolVLM `model` runs without a server.");
+  }
+  const load = once(() => loadSmolVlm({ ...options, model, revision, tilesPerSide: tiles }));
+
+  return {
+    // One call already uses every core.
+    concurrency: 1,
+    id: async () => model,
+    async complete({ messages, signal }) {
+      const smolVlm = await load();
+      const { text, tokens, stopped, promptTokens, cachedTokens } = await smolVlm.generate(messages, {
+        maxTokens,
+        signal,
+      });
+      const scored = logprobs ? tokens : [];
+      return {
+        text,
+        thinking: "",
+        tokens: stopped ? scored.slice(0, -1) : scored,
+        endToken: stopped ? scored.at(-1) : undefined,
+        truncated: !stopped,
+        usage: { promptTokens, completionTokens: tokens.length, cachedTokens },
+        systemFingerprint: smolVlm.identity,
+      };
+    },
+    async check() {
+      await checkRuntime();
+      const downloaded = await isDownloaded(options.cacheDir, model);
+      return `${model}, in-process${downloaded ? "" : "; it will be downloaded at its first use"}`;
+    },
+    close: async () => {},
+  };
+}

@@ -1,0 +1,2 @@
+export * from "./service.ts";
+export { type ModelSettings, modelSettingsSchema } from "./settings.ts";

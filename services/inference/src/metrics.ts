@@ -1,0 +1,38 @@
+import { Counter, Gauge, type Registry } from "prom-client";
+
+export interface InferenceMetrics {
+  calls: Counter<"model" | "outcome">;
+  retries: Counter<"model">;
+  tokens: Counter<"model" | "kind">;
+  pending: Gauge<"model">;
+}
+
+export function inferenceMetrics(registry: Registry): InferenceMetrics {
+  const registers = [registry];
+  return {
+    calls: new Counter({
+      name: "figqa_model_calls_total",
+      help: "Model calls, by how they ended.",
+      labelNames: ["model", "outcome"],
+      registers,
+    }),
+    retries: new Counter({
+      name: "figqa_model_retries_total",
+      help: "Requests sent again after a passing fault.",
+      labelNames: ["model"],
+      registers,
+    }),
+    tokens: new Counter({
+      name: "figqa_model_tokens_total",
+      help: "Tokens as servers count them. The cached ones are among the prompt's.",
+      labelNames: ["model", "kind"],
+      registers,
+    }),
+    pending: new Gauge({
+      name: "figqa_model_pending_calls",
+      help: "Model calls that are running or waiting for a slot.",
+      labelNames: ["model"],
+      registers,
+    }),
+  };
+}

@@ -1,0 +1,95 @@
+import { badInput, badSetUp, FigqaError } from "@figqa/domain";
+import { z } from "zod";
+
+/** A fault that another try may not meet. */
+export class PassingFault extends FigqaError {
+  readonly retryAfterMs: number;
+
+  constructor(message: string, options: { retryAfterMs?: number; systemic?: boolean } = {}) {
+    super("UNAVAILABLE", message, options);
+    this.retryAfterMs = options.retryAfterMs ?? 0;
+  }
+}
+
+const detailSchema = z.object({ message: z.string(), code: z.unknown().optional() });
+
+/** OpenAI's shape, vLLM's 401, older vLLM's, and FastAPI's. */
+const errorSchema = z.union([
+  z.object({ error: detailSchema }).transform(({ error }) => error),
+  z.object({ error: z.string() }).transform(({ error }) => ({ message: error, code: undefined })),
+  detailSchema,
+  z.object({ detail: z.string() }).transform(({ detail }) => ({ message: detail, code: undefined })),
+]);
+
+const CONTEXT = /context (?:length|size|window)|maximum model length|prompt is too long/i;
+
+/** A 400 about the request's settings, which all questions share, with what to do about it. */
+const SETTINGS: [RegExp, string][] = [
+  [/log_?probs/i, "If this model has no log-probabilities, set `logprobs: false` or pass --no-logprobs."],
+  [/max_completion_tokens' instead/i, "Set `extraBody: { max_completion_tokens: 4096 }`."],
+  [/temperature/i, "`extraBody: { temperature: null }` leaves the temperature out."],
+  [/max_(?:completion_)?tokens/i, "Check the model's maxTokens."],
+  [/at most \d+ image/i, "Use fewer shots, or raise the server's --limit-mm-per-prompt."],
+  [
+    /not (?:a )?multimodal|(?:image|vision).{0,30}(?:not |un|only )supported|not support.{0,20}(?:image|vision)/i,
+    "Use a model that reads images.",
+  ],
+  [/(?:unsupported|unknown|unrecognized) (?:\w+ )?(?:parameter|argument)/i, "Check the model's extraBody."],
+  [/api.key/i, "Check the variable that apiKeyEnv names."],
+  [/(?:invalid|unknown) model|not a valid model|model.{0,80}(?:does not exist|not found)/i, "Check `model`."],
+];
+
+function retryAfterMs(header: string | undefined): number {
+  if (header === undefined) return 0;
+  const ms = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
+  return Math.max(ms || 0, 0);
+}
+
+export interface HttpReply {
+  status: number;
+  /** Undefined where the body is not JSON. */
+  body: unknown;
+  retryAfter?: string | undefined;
+}
+
+/** Sorts an error reply: passing, this question's own, or one that every question would meet. */
+export function faultOf(reply: HttpReply): FigqaError | undefined {
+  const detail = errorSchema.safeParse(reply.body).data;
+  if (reply.status < 300 && detail === undefined) return undefined;
+  // Some gateways answer 200 and put the real status in the body.
+  const status = reply.status >= 300 ? reply.status : typeof detail?.code === "number" ? detail.code : 502;
+  const said = detail?.message.slice(0, 500) ?? "";
+  const message = `HTTP ${status}${said && `: ${said.replace(/\.?$/, "")}`}.`;
+
+  if (status === 401 || status === 403) return badSetUp(`${message} Check the API key (apiKeyEnv).`);
+  if (status === 402 || detail?.code === "insufficient_quota") return badSetUp(message);
+  if (status < 400 || [404, 405, 410, 501].includes(status))
+    return badSetUp(`${message} Check \`url\` and \`model\`.`);
+  if (CONTEXT.test(said)) return badInput(`The prompt is too long for the model. ${message}`);
+  if (status >= 500 || status === 408 || status === 429) {
+    return new PassingFault(message, { retryAfterMs: retryAfterMs(reply.retryAfter) });
+  }
+  const hint = SETTINGS.find(([pattern]) => pattern.test(said))?.[1];
+  return hint ? badSetUp(`${message} ${hint}`) : badInput(message);
+}
+
+const UNREACHABLE = [
+  "ECONNREFUSED",
+  "ENOTFOUND",
+  "EAI_AGAIN",
+  "EHOSTUNREACH",
+  "ENETUNREACH",
+  "UND_ERR_CONNECT_TIMEOUT",
+];
+
+/** Sorts a request that got no whole reply. */
+export function transportFault(caught: unknown): FigqaError {
+  const { code = "", message } = caught as NodeJS.ErrnoException;
+  if (/CERT|TLS|SSL|SIGNATURE|INVALID_ARG/.test(code)) return badSetUp(message);
+  if (UNREACHABLE.includes(code)) {
+    return new PassingFault(`Cannot connect (${code}). Is the server running?`, { systemic: true });
+  }
+  return new PassingFault(
+    /TIMEOUT/.test(code) ? "No reply within timeoutSeconds." : `No whole reply: ${message}.`,
+  );
+}

@@ -1,0 +1,57 @@
+import { LRUCache } from "lru-cache";
+import { PassingFault } from "./faults.ts";
+
+/** How long a replica that could not be reached is passed over. */
+const REST_MS = 5000;
+
+interface Replica<Server> {
+  server: Server;
+  inFlight: number;
+  calls: number;
+  restsUntil: number;
+}
+
+export type Route<Server> = <Result>(
+  affinityKey: string,
+  failed: Set<Server>,
+  send: (server: Server) => Promise<Result>,
+) => Promise<Result>;
+
+/**
+ * Sends a call where its key went before, since that replica holds the prefix; a new key goes to
+ * the least busy. `failed` gathers the servers that failed this call, which its next try avoids.
+ */
+export function routeOver<Server>(servers: Server[], concurrency: number): Route<Server> {
+  const replicas = servers.map(
+    (server): Replica<Server> => ({ server, inFlight: 0, calls: 0, restsUntil: 0 }),
+  );
+  const homes = new LRUCache<string, Replica<Server>>({ max: 10_000 });
+  // One popular prefix must not fill a replica while the others idle.
+  const room = Math.ceil((1.5 * concurrency) / servers.length);
+
+  function choose(affinityKey: string, failed: Set<Server>): Replica<Server> {
+    const untried = replicas.filter(({ server }) => !failed.has(server));
+    const up = untried.filter(({ restsUntil }) => restsUntil <= Date.now());
+    const candidates = [up, untried].find((some) => some.length > 0) ?? replicas;
+    const home = homes.get(affinityKey);
+    if (home && candidates.includes(home) && home.inFlight < room) return home;
+    const chosen = candidates.reduce((a, b) => ((b.inFlight - a.inFlight || b.calls - a.calls) < 0 ? b : a));
+    if (affinityKey !== "") homes.set(affinityKey, chosen);
+    return chosen;
+  }
+
+  return async (affinityKey, failed, send) => {
+    const replica = choose(affinityKey, failed);
+    replica.inFlight += 1;
+    replica.calls += 1;
+    try {
+      return await send(replica.server);
+    } catch (caught) {
+      failed.add(replica.server);
+      if (caught instanceof PassingFault && caught.systemic) replica.restsUntil = Date.now() + REST_MS;
+      throw caught;
+    } finally {
+      replica.inFlight -= 1;
+    }
+  };
+}

@@ -1,0 +1,11 @@
+/** `<image>`, `</s>`, `<|im_end|>`, `<IMG_CONTEXT>`: each model has its own, so the shape is what counts. */
+const ANGLED = /<(?=[^\s<>]{1,64}>)/g;
+
+/** Mistral's. Other bracketed words, such as a citation or a unit, are common and stay whole. */
+const BRACKETED =
+  /\[(?=\/?(?:INST|IMG(?:_\w{1,16})?|SYSTEM_PROMPT|THINK|TOOL_\w{1,16}|AVAILABLE_TOOLS|PREFIX|MIDDLE|SUFFIX|ARGS|CALL_ID|(?:BEGIN_)?AUDIO|TRANSCRIBE|REF|REFERENCE_DOC_\d{1,3}|control_\d{1,4})\])/g;
+
+/** Breaks whatever a tokenizer could take for a special token, which vLLM would obey. */
+export function defuse(text: string): string {
+  return text.replace(ANGLED, "< ").replace(BRACKETED, "[ ");
+}

@@ -1,0 +1,35 @@
+import { readdir, readFile, rm, stat, utimes } from "node:fs/promises";
+import { join } from "node:path";
+import { writeWhole } from "@figqa/dataset";
+import type { Matrix } from "./shelf.ts";
+
+// An index is its vectors as float32, under a hash of all that they were made from.
+const FOLDER = "indexes-v1";
+const KEPT = 16;
+
+export async function readIndex(cacheDir: string, key: string, rows: number): Promise<Matrix | undefined> {
+  const path = join(cacheDir, FOLDER, `${key}.f32`);
+  const bytes = await readFile(path).catch(() => undefined);
+  const dimensions = (bytes?.length ?? 0) / 4 / rows;
+  if (bytes === undefined || dimensions === 0 || !Number.isInteger(dimensions)) return undefined;
+  // This marks it as in use. A read-only cache is never trimmed, so there it may fail.
+  await utimes(path, new Date(), new Date()).catch(() => {});
+  return { values: new Float32Array(new Uint8Array(bytes).buffer), dimensions };
+}
+
+/** Keeps the indexes that were used last. */
+export async function writeIndex(cacheDir: string, key: string, { values }: Matrix): Promise<void> {
+  const folder = join(cacheDir, FOLDER);
+  await writeWhole(
+    join(folder, `${key}.f32`),
+    Buffer.from(values.buffer, values.byteOffset, values.byteLength),
+  );
+  const paths = (await readdir(folder))
+    .filter((name) => name.endsWith(".f32"))
+    .map((name) => join(folder, name));
+  const aged = await Promise.all(
+    paths.map(async (path) => ({ path, usedMs: (await stat(path).catch(() => undefined))?.mtimeMs ?? 0 })),
+  );
+  for (const { path } of aged.sort((a, b) => b.usedMs - a.usedMs).slice(KEPT))
+    await rm(path, { force: true });
+}

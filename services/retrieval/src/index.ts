@@ -1,0 +1,2 @@
+export { loadPool, type PoolSource } from "./pool.ts";
+export * from "./service.ts";

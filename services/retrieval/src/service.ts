@@ -1,0 +1,74 @@
+import { figureOf } from "@figqa/dataset";
+import { at, badSetUp, once } from "@figqa/domain";
+import {
+  type ExemplarSchema,
+  type Handlers,
+  type Init,
+  type RetrievalService,
+  type SearchResultSchema,
+  toFailure,
+} from "@figqa/rpc";
+import { type Chooser, type Chosen, createChooser } from "./choose.ts";
+import { loadPool, type PoolSource } from "./pool.ts";
+import { type IndexOptions, poolVectors } from "./pool-vectors.ts";
+
+export interface RetrievalOptions extends IndexOptions {
+  pool: PoolSource | undefined;
+}
+
+function exemplarOf({ row, image, similarity }: Chosen): Init<typeof ExemplarSchema> {
+  const { item, answer, answerable } = row;
+  const { id, question } = item;
+  return { id, figureId: figureOf(item), question, answer, answerable, similarity, imageHash: image.hash };
+}
+
+export function createRetrieval(options: RetrievalOptions): Handlers<typeof RetrievalService> {
+  const { embedding } = options;
+  const openPool = once(async () => {
+    if (options.pool) return loadPool(options.pool);
+    throw badSetUp("This strategy needs exemplars. Pass --exemplars FILE, or set `exemplars` in figqa.yaml.");
+  });
+  const indexes = new Map<string, { identity: string; open(): Promise<Chooser> }>();
+
+  /** All callers share one build, so it goes on when one of them gives up. */
+  function chooserFor(name: string, identity: string): Promise<Chooser> {
+    const known = indexes.get(name);
+    if (known?.identity === identity) return known.open();
+    const open = once(async () => {
+      const pool = await openPool();
+      const { readsImages } = await embedding.describeEmbedder({ embedder: name });
+      return createChooser(pool, await poolVectors(pool, { name, identity, readsImages }, options));
+    });
+    indexes.set(name, { identity, open });
+    return open();
+  }
+
+  return {
+    async prepareIndex({ embedder, checkOnly }, { signal }) {
+      const pool = await openPool();
+      const { identity } = await embedding.describeEmbedder({ embedder }, { signal });
+      if (!checkOnly) await chooserFor(embedder, identity);
+      return { poolHash: pool.hash, poolSize: pool.rows.length, embedderIdentity: identity };
+    },
+
+    async search({ embedder, queries, images: figures }, { signal }) {
+      await openPool();
+      const inputs = queries.map(({ text, imageHash }) => ({ text, imageKey: imageHash }));
+      const { vectors, identity } = await embedding.embed({ embedder, inputs, images: figures }, { signal });
+      const choose = await chooserFor(embedder, identity);
+
+      const images: Record<string, Uint8Array> = {};
+      const results = queries.map(async (query, index): Promise<Init<typeof SearchResultSchema>> => {
+        try {
+          const vector = Float32Array.from(at(vectors, index).values);
+          const { exemplars, fellBack } = await choose({ ...query, vector });
+          for (const { image } of exemplars) images[image.hash] = image.png;
+          return { exemplars: exemplars.map(exemplarOf), fellBack };
+        } catch (caught) {
+          return { failure: toFailure(caught) };
+        }
+      });
+      return { results: await Promise.all(results), images };
+    },
+  };
+}
