@@ -1,0 +1,39 @@
+import { replySchema } from "@figqa/domain";
+import { loadImage } from "@figqa/images";
+import type { ClientFlags } from "../flags.ts";
+import { warnOfEmbedded, withCoordinator } from "../open.ts";
+import { stagesText } from "../reply-text.ts";
+import { printResult, say } from "../terminal.ts";
+
+export interface AskFlags extends ClientFlags {
+  option?: string[];
+  caption?: string;
+  figureType?: string;
+  subfigures?: number;
+  showPrompt?: boolean;
+  timeout?: number;
+}
+
+export async function ask(imagePath: string, text: string, flags: AskFlags): Promise<void> {
+  const { option = [], caption, figureType, subfigures, showPrompt, timeout } = flags;
+  const question = { text, options: option.map((text) => ({ text })), caption, figureType, subfigures };
+  const { png: image } = await loadImage(imagePath);
+
+  const reply = await withCoordinator(flags, async (coordinator, policy) => {
+    // A server may still answer with a part of its policy out of order; here, that is a fault to mend first.
+    if (flags.server === undefined) warnOfEmbedded((await coordinator.preparePolicy({ policy })).models);
+    const signal = timeout === undefined ? undefined : AbortSignal.timeout(timeout * 1000);
+    return replySchema.parse(await coordinator.answer({ image, question, policy, showPrompt }, { signal }));
+  });
+
+  if (reply.degraded)
+    say("Warning: a stage failed, so this is the best answer that could be had, not the policy's.");
+  const { answer, confidence, strategy, stages, usage, degraded } = reply;
+  const exemplars = stages.find((stage) => stage.strategy === strategy)?.exemplars;
+  const prompts = stages.flatMap(({ prompt }) => (prompt ? [prompt, ""] : []));
+  printResult(
+    flags,
+    { answer, confidence, strategy, exemplars, degraded, usage, stages },
+    [...prompts, answer, stagesText(reply, "  ")].join("\n"),
+  );
+}

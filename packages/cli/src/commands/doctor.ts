@@ -1,0 +1,101 @@
+import { access, constants, mkdir } from "node:fs/promises";
+import { FigqaError, modelsOf, strategiesOf } from "@figqa/domain";
+import { normaliseImage } from "@figqa/images";
+import { checkRuntime } from "@figqa/models";
+import { loadPool } from "@figqa/retrieval";
+import { loadConfig } from "../config.ts";
+import type { ClientFlags } from "../flags.ts";
+import { withCoordinator, withSystem } from "../open.ts";
+import { loadSetup, type Setup } from "../setup.ts";
+import { tableText } from "../table.ts";
+import { printResult } from "../terminal.ts";
+
+interface Finding {
+  check: string;
+  ok: boolean;
+  detail: string;
+}
+
+async function finding(check: string, examine: () => Promise<string>): Promise<Finding> {
+  try {
+    return { check, ok: true, detail: await examine() };
+  } catch (caught) {
+    return { check, ok: false, detail: FigqaError.from(caught).message };
+  }
+}
+
+async function checkNode(): Promise<string> {
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+  if (major * 100 + minor < 2019)
+    throw new Error(`figqa needs 20.19 or later, and this is ${process.version}.`);
+  return process.version;
+}
+
+async function checkImages(): Promise<string> {
+  await normaliseImage(Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'));
+  return "sharp reads and writes images";
+}
+
+async function checkCache(folder: string): Promise<string> {
+  await mkdir(folder, { recursive: true });
+  await access(folder, constants.W_OK);
+  return folder;
+}
+
+async function checkPool({ pool: source }: Setup): Promise<string> {
+  if (source === undefined) return "none, so only 0s strategies work";
+  const pool = await loadPool(source);
+  const figures = new Map(pool.rows.map((row) => [row.imagePath, row]));
+  for (const row of figures.values()) await pool.image(row);
+  return `${pool.rows.length} exemplars on ${figures.size} figures`;
+}
+
+async function examineSetup(flags: ClientFlags): Promise<Finding[]> {
+  const configuration = await finding(
+    "Configuration",
+    async () => (await loadSetup(flags)).file ?? "the defaults",
+  );
+  if (!configuration.ok) return [configuration];
+  const setup = await loadSetup(flags);
+  const configured = flags.url === undefined ? (await loadConfig(flags.config)).models.keys() : [];
+  const models = new Set([...(setup.policy ? modelsOf(setup.policy) : []), ...configured]);
+
+  return withSystem(setup, async ({ checkModel, coordinator }) => [
+    configuration,
+    await finding("Cache", () => checkCache(setup.cacheDir)),
+    await finding("Pool", () => checkPool(setup)),
+    ...(await Promise.all([...models].map((name) => finding(`Model ${name}`, () => checkModel(name))))),
+    await finding("Policy", async () => {
+      if (setup.policy === undefined) return "none, so each command must name one";
+      await coordinator.preparePolicy({ checkOnly: true });
+      return strategiesOf(setup.policy).join(", ");
+    }),
+  ]);
+}
+
+function examineServer(flags: ClientFlags): Promise<Finding> {
+  return finding("Server", () =>
+    withCoordinator(flags, async (coordinator, policy) => {
+      const { models } = await coordinator.preparePolicy({ policy, checkOnly: true });
+      return `${flags.server} serves ${models.map(({ id }) => id).join(", ")}`;
+    }),
+  );
+}
+
+/** Makes no model call, and downloads nothing. */
+export async function doctor(flags: ClientFlags): Promise<void> {
+  const checks = [
+    await finding("Node", checkNode),
+    await finding("Images", checkImages),
+    ...(flags.server === undefined
+      ? [await finding("ONNX Runtime", checkRuntime), ...(await examineSetup(flags))]
+      : [await examineServer(flags)]),
+  ];
+  const ok = checks.every((check) => check.ok);
+  process.exitCode = ok ? 0 : 1;
+  printResult(
+    flags,
+    { ok, checks },
+    tableText(checks.map(({ ok, check, detail }) => [ok ? "ok" : "FAIL", check, detail])),
+  );
+}

@@ -1,0 +1,89 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { readAs } from "@figqa/dataset";
+import {
+  BUILT_IN_TEMPLATES,
+  checked,
+  IMAGE_EMBEDDERS,
+  type ImageEmbedder,
+  MODEL_NAME,
+  PROMPT_NAME,
+  type Template,
+  templateSchema,
+} from "@figqa/domain";
+import { type ModelSettings, modelSettingsSchema } from "@figqa/inference";
+import type { PoolSource } from "@figqa/retrieval";
+import envPaths from "env-paths";
+import { parse } from "yaml";
+import { z } from "zod";
+
+const DEFAULT_FILE = "figqa.yaml";
+
+const whole = (pattern: RegExp): z.ZodString => z.string().regex(new RegExp(`^${pattern.source}$`));
+
+const fileSchema = z.strictObject({
+  exemplars: z.string().optional(),
+  exemplarImages: z.string().optional(),
+  cache: z.string().optional(),
+  models: z.record(whole(MODEL_NAME), modelSettingsSchema).default({}),
+  embedder: z.enum(IMAGE_EMBEDDERS).default("clip"),
+  policy: z.union([z.string(), z.looseObject({})]).optional(),
+  prompts: z
+    .record(whole(PROMPT_NAME), templateSchema)
+    .refine((prompts) => !Object.keys(prompts).some((name) => BUILT_IN_TEMPLATES.has(name)), {
+      error: `give your prompt another name than ${[...BUILT_IN_TEMPLATES.keys()].join(", ")}`,
+    })
+    .default({}),
+  countEndToken: z.boolean().default(false),
+});
+
+/** The configuration file, with its defaults filled in and its paths resolved. */
+export interface Config {
+  /** Undefined where there is no file. */
+  file: string | undefined;
+  folder: string;
+  pool: PoolSource | undefined;
+  cacheDir: string;
+  models: Map<string, ModelSettings>;
+  embedder: ImageEmbedder;
+  /** As written: it is read only by a command that uses it. */
+  policy: string | object | undefined;
+  templates: Map<string, Template>;
+  countEndToken: boolean;
+}
+
+export function defaultCacheDir(): string {
+  return resolve(process.env.FIGQA_CACHE || envPaths("figqa", { suffix: "" }).cache);
+}
+
+export function configOf(content: unknown, file: string | undefined): Config {
+  const keys = checked(fileSchema, content ?? {}, file ?? "The configuration");
+  const folder = dirname(file ?? DEFAULT_FILE);
+  const pathOf = (path: string | undefined): string | undefined => path && resolve(folder, path);
+  const pool = pathOf(keys.exemplars);
+  // A model with no server may be a folder, which is written as a path.
+  const located = ({ model, ...settings }: ModelSettings): ModelSettings => ({
+    ...settings,
+    model: settings.url === undefined && model?.startsWith(".") ? pathOf(model) : model,
+  });
+  return {
+    file,
+    folder,
+    pool: pool ? { path: pool, images: pathOf(keys.exemplarImages) } : undefined,
+    cacheDir: pathOf(keys.cache) ?? defaultCacheDir(),
+    models: new Map(Object.entries(keys.models).map(([name, settings]) => [name, located(settings)])),
+    embedder: keys.embedder,
+    policy: keys.policy,
+    templates: new Map([...BUILT_IN_TEMPLATES, ...Object.entries(keys.prompts)]),
+    countEndToken: keys.countEndToken,
+  };
+}
+
+export function readYaml(path: string): Promise<unknown> {
+  return readAs(path, (text) => parse(text, { merge: true }));
+}
+
+export async function loadConfig(given: string | undefined): Promise<Config> {
+  const file = given ?? [DEFAULT_FILE].find(existsSync);
+  return configOf(file && (await readYaml(file)), file);
+}

@@ -1,0 +1,32 @@
+import type { Reply, StageReply } from "@figqa/domain";
+
+function confidenceText({ confidence, completion }: StageReply): string {
+  if (confidence !== undefined) return `confidence ${(Math.floor(confidence * 1000) / 1000).toFixed(3)}`;
+  return completion?.truncated ? "no confidence: cut at maxTokens" : "no confidence";
+}
+
+function stageLines(stage: StageReply, verdict: string): string[] {
+  const outcome = stage.failure
+    ? `failed: ${stage.failure.message}`
+    : `${JSON.stringify(stage.answer)}, ${confidenceText(stage)}${verdict}`;
+  return [
+    `${stage.strategy}: ${outcome}`,
+    ...stage.exemplars.map(
+      ({ id, similarity, question, answer }) =>
+        `  exemplar ${id} (similarity ${similarity.toFixed(2)}): ${question.text} -> ${answer}`,
+    ),
+    ...(stage.fellBack ? ["  (from the whole pool, which has too few of this figure type)"] : []),
+  ];
+}
+
+/** How an answer came about: each stage with its confidence and exemplars. */
+export function stagesText({ stages, strategy }: Reply, indent: string): string {
+  const verdictOf = (stage: StageReply): string => {
+    if (stages.length === 1) return "";
+    return stage.strategy === strategy ? ", kept" : ", escalated";
+  };
+  return stages
+    .flatMap((stage) => stageLines(stage, verdictOf(stage)))
+    .map((line) => indent + line)
+    .join("\n");
+}

@@ -1,0 +1,81 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import {
+  badInput,
+  checked,
+  modelsOf,
+  PAPER_POLICY,
+  type Policy,
+  policySchema,
+  singlePolicy,
+} from "@figqa/domain";
+import { type ModelSettings, modelSettingsSchema } from "@figqa/inference";
+import { SMOLVLM } from "@figqa/models";
+import { type Config, loadConfig, readYaml } from "./config.ts";
+import type { SetupFlags } from "./flags.ts";
+
+const EMBEDDED = "smolvlm";
+const AT_URL = "server";
+
+/** The configuration once the command line has had its say. */
+export interface Setup extends Omit<Config, "policy"> {
+  policy: Policy | undefined;
+}
+
+/** A built-in policy's name, a policy file, a strategy, or a policy written out. */
+async function readPolicy(written: string | object, folder: string): Promise<Policy> {
+  if (typeof written !== "string") return checked(policySchema, written, "The policy");
+  if (written === "paper") return PAPER_POLICY;
+  const path = resolve(folder, written);
+  if (existsSync(path)) return checked(policySchema, await readYaml(path), path);
+  if (/:\ds/.test(written)) return singlePolicy(written);
+  throw badInput(`The policy "${written}" is neither "paper", nor a strategy, nor a file that exists.`);
+}
+
+/** The policy that the command line names, if it does. */
+export async function policyOfFlags({ strategy, policy }: SetupFlags): Promise<Policy | undefined> {
+  if (strategy !== undefined) return singlePolicy(strategy);
+  return policy === undefined ? undefined : readPolicy(policy, ".");
+}
+
+/** `--url` takes the embedded model's place, and that of the one that the policy names. */
+function modelsAtUrl(
+  { url, model, apiKeyEnv, logprobs }: SetupFlags,
+  policy: Policy,
+): Map<string, ModelSettings> {
+  const names = modelsOf(policy);
+  if (names.length > 1) {
+    throw badInput(
+      `--url gives one model, and the policy needs ${names.join(" and ")}. List them in figqa.yaml.`,
+    );
+  }
+  const settings = checked(modelSettingsSchema, { url, model, apiKeyEnv, logprobs }, "The command line");
+  return new Map([...names, AT_URL, EMBEDDED].map((name) => [name, settings]));
+}
+
+async function configuredPolicy({ policy, folder, models }: Config): Promise<Policy | undefined> {
+  if (policy !== undefined) return readPolicy(policy, folder);
+  const [only = EMBEDDED, ...others] = models.keys();
+  return others.length === 0 ? singlePolicy(`${only}:0s`) : undefined;
+}
+
+export async function setupOf(config: Config, flags: SetupFlags, named?: Policy): Promise<Setup> {
+  const pool = flags.exemplars === undefined ? config.pool : { path: flags.exemplars, images: undefined };
+  if (flags.url !== undefined) {
+    const policy = named ?? singlePolicy(`${AT_URL}:0s`);
+    return { ...config, pool, policy, models: modelsAtUrl(flags, policy) };
+  }
+  if (flags.model !== undefined || flags.apiKeyEnv !== undefined || flags.logprobs === false) {
+    throw badInput(
+      "--model, --api-key-env and --no-logprobs describe the server at --url, which is not given.",
+    );
+  }
+  const embedded = config.models.get(EMBEDDED) ?? modelSettingsSchema.parse({});
+  const model = embedded.model ?? (embedded.url ? undefined : SMOLVLM);
+  const models = new Map([...config.models, [EMBEDDED, { ...embedded, model }]]);
+  return { ...config, pool, models, policy: named ?? (await configuredPolicy(config)) };
+}
+
+export async function loadSetup(flags: SetupFlags): Promise<Setup> {
+  return setupOf(await loadConfig(flags.config), flags, await policyOfFlags(flags));
+}
