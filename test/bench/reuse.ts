@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { isDeepStrictEqual, parseArgs } from "node:util";
 import { byFigure, findImageFolder, loadDataset } from "@figqa/dataset";
-import { BUILT_IN_TEMPLATES, buildPrompt } from "@figqa/domain";
+import { buildPrompt, templateSchema } from "@figqa/domain";
 import { loadImage } from "@figqa/images";
 import { loadSmolVlm } from "@figqa/models";
 import envPaths from "env-paths";
@@ -17,6 +17,7 @@ const { values, positionals } = parseArgs({
 const dataset = await loadDataset(positionals[0] ?? "../shared/scivqa/validation.json");
 const imageFolder = findImageFolder(dataset, undefined);
 const items = byFigure(dataset.items).slice(0, Number(values.figures)).flat();
+const template = templateSchema.parse({});
 const cacheDir = process.env.FIGQA_CACHE ?? envPaths("figqa", { suffix: "" }).cache;
 
 async function contender(reuse: boolean) {
@@ -39,7 +40,7 @@ let same = 0;
 // The two take turns, so that a change in the machine's load falls on both.
 for (const { question, imageFile } of items) {
   const image = await loadImage(join(imageFolder, imageFile));
-  const messages = buildPrompt(BUILT_IN_TEMPLATES.paper, { question, image }, []);
+  const messages = buildPrompt(template, { question, image }, []);
   if (isDeepStrictEqual(await reusing.ask(messages), await fresh.ask(messages))) same++;
 }
 
