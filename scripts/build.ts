@@ -13,9 +13,13 @@ await build({
   target: "node20.19",
   // The package's own dependencies hold binaries or fonts; all else is bundled.
   external: Object.keys(manifest.dependencies),
-  // Bundled CommonJS libraries call `require` for Node's own modules.
+  // Bundled CommonJS libraries expect these three.
   banner: {
-    js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url); const __dirname = import.meta.dirname;',
+    js: [
+      'import { createRequire as requireFor } from "node:module";',
+      "const require = requireFor(import.meta.url);",
+      "const { filename: __filename, dirname: __dirname } = import.meta;",
+    ].join("\n"),
   },
   logLevel: "warning",
 });

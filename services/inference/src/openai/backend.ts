@@ -13,11 +13,15 @@ import { openServer, type Server } from "./server.ts";
 const MAX_RETRY_AFTER_MS = 120_000;
 const CHECK_TIMEOUT_MS = 10_000;
 
-const listSchema = z.object({ data: z.array(z.object({ id: z.string() })) });
+const listSchema = z.object({
+  data: z.array(z.object({ id: z.string(), owned_by: z.unknown().optional() })),
+});
 
 async function servedModels(server: Server, signal?: AbortSignal): Promise<string[]> {
   const list = listSchema.safeParse(await server.send("/models", { signal }));
   if (!list.success) throw badSetUp("Its /models is not a list of models. Check `url`.");
+  // llama-server lists its models for anyone, and so would let a wrong key pass.
+  if (list.data.data[0]?.owned_by === "llamacpp") await server.send("/../props", { signal });
   return list.data.data.map(({ id }) => id);
 }
 

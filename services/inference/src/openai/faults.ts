@@ -61,7 +61,8 @@ export function faultOf(reply: HttpReply): FigqaError | undefined {
   const said = detail?.message.slice(0, 500) ?? "";
   const message = `HTTP ${status}${said && `: ${said.replace(/\.?$/, "")}`}.`;
 
-  if (status === 401 || status === 403) return badSetUp(`${message} Check the API key (apiKeyEnv).`);
+  if (status === 401 || status === 403)
+    return badSetUp(`${message} Check the API key (apiKeyEnv, or --api-key-env).`);
   if (status === 402 || detail?.code === "insufficient_quota") return badSetUp(message);
   if (status < 400 || [404, 405, 410, 501].includes(status))
     return badSetUp(`${message} Check \`url\` and \`model\`.`);

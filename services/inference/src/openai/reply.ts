@@ -2,7 +2,7 @@ import { type Completion, FigqaError } from "@figqa/domain";
 import { z } from "zod";
 import { answerTokens } from "./answer-tokens.ts";
 import { PassingFault } from "./faults.ts";
-import { splitThinking } from "./thinking.ts";
+import { closesThinking, splitThinking } from "./thinking.ts";
 
 const text = z.string().nullish();
 const count = z.int().nonnegative();
@@ -69,6 +69,7 @@ export function parseReply(body: unknown): Completion {
   // Thinking that was empty, or that the server hides, still has tokens in front of the answer's.
   const thought =
     thinking !== "" ||
+    (logprobs?.content ?? []).some(({ token }) => closesThinking(token)) ||
     (typeof message.content === "string" && text !== message.content) ||
     Boolean(usage?.completion_tokens_details?.reasoning_tokens);
   if (thought && text.trim() === "") {

@@ -32,7 +32,7 @@ export function openServer(url: string, options: { apiKey: string | undefined; t
     name,
     async send(path, { body, signal } = {}) {
       const method = body === undefined ? "GET" : "POST";
-      const { reply, text } = await request(name + path + search, {
+      const { reply, text } = await request(new URL(name + path + search), {
         method,
         headers,
         body,

@@ -11,3 +11,7 @@ export function splitThinking(content: string): { thinking: string; text: string
     text: content.slice(end + (closing?.[0].length ?? 0)).trimStart(),
   };
 }
+
+export function closesThinking(token: string): boolean {
+  return token.search(CLOSING) >= 0;
+}

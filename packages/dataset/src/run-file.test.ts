@@ -1,0 +1,35 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { formatRun, parseRun } from "./run-file.ts";
+
+it("gives back any answers exactly", () => {
+  const answer = fc.oneof(
+    fc.constantFrom("", " ", "None", "NA", "null", "007", "-3", "=1+1", "A,C", "instance_id;answer_pred"),
+    fc.string({ unit: fc.constantFrom(...'a ,;"\r\n\tµ') }),
+  );
+  const property = fc.property(fc.array(answer), (texts) => {
+    const answers = new Map(texts.map((text, index) => [`0${index}`, text]));
+    expect([...parseRun(formatRun(answers))]).toEqual([...answers]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+it.each([
+  'instance_id,answer_pred\r\na,"A,C"\r\n\r\nb,\r\n,\r\n',
+  "Instance_ID; Answer_Pred\na;A,C\nb;\n",
+  "My results\n\ninstance_id\tanswer_pred\na\tA,C\nb\t",
+  ',answer_pred,instance_id\n0,"A,C",a\n1,,b\n',
+  '"instance_id","answer_pred"\r"a","A,C"\r"b",""\r',
+])("reads %j", (text) => {
+  expect([...parseRun(text)]).toEqual([
+    ["a", "A,C"],
+    ["b", ""],
+  ]);
+});
+
+it.each([
+  ["id,answer\na,1\n", "needs a header"],
+  ["instance_id,answer_pred\na,A,C\n", "line 2"],
+  ["instance_id,answer_pred\na,1\na,2\n", 'line 3: instance_id "a" is also in line 2'],
+  ["instance_id,answer_pred\n,1\n", "line 2: no instance_id"],
+])("refuses %j", (text, message) => expect(() => parseRun(text)).toThrow(message));

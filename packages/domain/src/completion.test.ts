@@ -1,0 +1,43 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { confidenceOf, totalUsage } from "./completion.ts";
+
+const of = (probabilities, rest = {}) => ({
+  text: "x",
+  tokens: probabilities.map((p) => ({ text: "x", logprob: p === undefined ? undefined : Math.log(p) })),
+  endToken: { text: "</s>", logprob: Math.log(0.01) },
+  truncated: false,
+  ...rest,
+});
+
+it("is the geometric mean of the tokens' probabilities", () => {
+  const property = fc.property(
+    fc.array(fc.double({ min: 1e-6, max: 1, noNaN: true }), { minLength: 1 }),
+    (ps) => {
+      expect(confidenceOf(of(ps), false)).toBeCloseTo(ps.reduce((a, b) => a * b) ** (1 / ps.length), 10);
+    },
+  );
+  fc.assert(property, { seed: 1 });
+});
+
+it("counts the end token only when told to", () => {
+  expect(confidenceOf(of([1]), true)).toBeCloseTo(0.1, 12);
+});
+
+it.each([
+  ["no log-probabilities", of([])],
+  ["an unknown one", of([0.99, undefined])],
+  ["a cut reply", of([0.99], { truncated: true })],
+  ["a blank reply", of([0.99], { text: " " })],
+])("gives none for %s", (_name, completion) => {
+  expect([confidenceOf(completion, false), confidenceOf(completion, true)]).toEqual([undefined, undefined]);
+});
+
+it("does not pass off a partial sum as the total", () => {
+  const usage = { promptTokens: 10, completionTokens: 2 };
+  expect(totalUsage([{ ...usage, cachedTokens: 5 }, usage])).toEqual({
+    promptTokens: 20,
+    completionTokens: 4,
+  });
+  expect(totalUsage([usage, undefined])).toBeUndefined();
+});

@@ -1,0 +1,88 @@
+import { expect, it } from "vitest";
+import { checked } from "./checked.ts";
+import { buildPrompt, promptText } from "./prompt.ts";
+import { ABSTENTION, lettered, normaliseFigureType } from "./question.ts";
+import { templateSchema } from "./template.ts";
+
+const paper = templateSchema.parse({});
+const bare = { text: "What is x?", options: [], caption: "", figureType: "", subfigures: 0 };
+const options = lettered(["red", "blue", "green"].map((text) => ({ label: "", text })));
+const exemplars = [
+  { image: "e1", question: { ...bare, text: "Which rise?", options }, answer: "AC", answerable: true },
+  { image: "e2", question: bare, answer: ABSTENTION, answerable: false },
+];
+
+it("lays out the system turn, each exemplar's two turns, and the question", () => {
+  const question = {
+    ...bare,
+    text: "Is it flat?",
+    caption: "Loss.",
+    figureType: "line chart",
+    subfigures: 2,
+  };
+  expect(
+    promptText(buildPrompt(paper, { question, image: "asked" }, exemplars), String),
+  ).toMatchInlineSnapshot(`
+    "--- system
+    You answer questions about figures from scientific papers, using only the figure and its caption. Reply with the answer alone, without explanation. If they do not hold what the question needs, reply exactly: It is not possible to answer this question based only on the provided data.
+    --- user
+    [image e1]
+    Question: Which rise?
+    Options:
+    A: red
+    B: blue
+    C: green
+    Answer with the letter of each correct option, separated by commas.
+    --- assistant
+    A,C
+    --- user
+    [image e2]
+    Question: What is x?
+    Answer with a number, a word or a short phrase.
+    --- assistant
+    It is not possible to answer this question based only on the provided data.
+    --- user
+    [image asked]
+    Caption: Loss.
+    Figure type: line chart
+    Sub-figures: 2
+    Question: Is it flat?
+    Answer Yes or No."
+  `);
+});
+
+it("puts what a figure's questions share before all that differs", () => {
+  const [a, b] = [{ text: "Is it flat?" }, { text: "Which?", options }].map((own) =>
+    buildPrompt(paper, { question: { ...bare, caption: "Loss.", ...own }, image: "f" }, []),
+  );
+  expect([a[0], a[1].parts.slice(0, -1)]).toEqual([b[0], b[1].parts.slice(0, -1)]);
+});
+
+it("leaves users' text as it is", () => {
+  const text = 'Is {{caption}} & $& < 5 "so"?';
+  const [, user] = buildPrompt(paper, { question: { ...bare, text }, image: "f" }, []);
+  expect(user.parts.at(-1).text).toContain(`Question: ${text}\n`);
+});
+
+it("teaches a template's own abstention, or none", () => {
+  const text = (abstention, shown) =>
+    promptText(
+      buildPrompt(templateSchema.parse({ abstention }), { question: bare, image: "f" }, shown),
+      String,
+    );
+  expect(text("Unknown", exemplars).match(/Unknown/g)).toHaveLength(2);
+  expect(text("Unknown", exemplars)).not.toContain(ABSTENTION);
+  expect(text(null, [])).not.toContain("reply exactly");
+});
+
+it.each(["{{questoin}}", "{{#options}}{{optoins}}{{/options}}", "{{#options}}"])(
+  "refuses the template %s",
+  (question) => {
+    expect(() => checked(templateSchema, { question }, "t")).toThrow(/^t: question: /);
+  },
+);
+
+it("sees one figure type through case, order and spacing", () => {
+  expect(normaliseFigureType(" Table, Line_Chart")).toBe(normaliseFigureType("line chart,table"));
+  expect(normaliseFigureType("Line Chart,Table")).not.toBe(normaliseFigureType("line chart"));
+});

@@ -1,0 +1,137 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { confidenceOf } from "@figqa/domain";
+import { describeWith, outside } from "@figqa/harness";
+import { expect, it } from "vitest";
+import { faultOf } from "./faults.ts";
+import { parseReply } from "./reply.ts";
+
+function reply(message, tokens, finish_reason = "stop") {
+  const content = tokens.map((entry) =>
+    typeof entry === "string" ? { token: entry, logprob: -0.1 } : entry,
+  );
+  return parseReply({ choices: [{ message, logprobs: { content }, finish_reason }] });
+}
+const texts = (completion) => completion.tokens.map(({ text }) => text);
+
+it.each([
+  ["vLLM's end token", "Yes", ["Yes", "<|im_end|>"], ["Yes"]],
+  ["llama-server's", "Yes", ["Yes", ""], ["Yes"]],
+  ["none, as at OpenAI", "Yes sir", ["Yes", " sir"], ["Yes", " sir"]],
+  ["an answer that looks special", "<unk>", ["<unk>"], ["<unk>"]],
+  ["an answer that is the end token's text", "</s>", ["</", "s>", "</s>"], ["</", "s>"]],
+  ["Pixtral's lost spaces", "red line", ["red", "line", "</s>"], ["red", "line"]],
+])("finds the answer's tokens with %s", (_name, content, tokens, expected) => {
+  expect(texts(reply({ content }, tokens))).toEqual(expected);
+});
+
+it.each([-9999, null, 17.5])("has no confidence where a log-probability is %s", (logprob) => {
+  expect(
+    confidenceOf(reply({ content: "No way" }, ["No", { token: " way", logprob }]), false),
+  ).toBeUndefined();
+});
+
+it("is not troubled by -9999 on the end token", () => {
+  const completion = reply({ content: "No" }, ["No", { token: "</s>", logprob: -9999 }]);
+  expect(confidenceOf(completion, false)).toBeCloseTo(Math.exp(-0.1), 12);
+});
+
+const THOUGHT = ["<think>", "Maybe", " 5", "</think>", "\n\n", "", "µ", "5", "<|im_end|>"];
+
+it.each([
+  { content: "<think>Maybe 5</think>\n\nµ5" },
+  { content: "Maybe 5</think>\n\nµ5" },
+  { content: "µ5", reasoning: "Maybe 5" },
+  { content: "µ5", reasoning_content: "Maybe 5" },
+  { content: [{ thinking: [{ text: "Maybe 5" }] }, { text: "µ5" }] },
+])("keeps thinking out of the answer and its tokens (%j)", (message) => {
+  const completion = reply(message, THOUGHT);
+  expect([completion.text, completion.thinking, texts(completion)]).toEqual([
+    "µ5",
+    "Maybe 5",
+    ["", "µ", "5"],
+  ]);
+});
+
+it("keeps empty thinking's tags out of the tokens", () => {
+  for (const message of [{ content: "<think></think>No" }, { content: "No", reasoning: "" }]) {
+    expect(texts(reply(message, ["<think>", "</think>", "No", "</s>"]))).toEqual(["No"]);
+  }
+});
+
+it("gives no tokens where it cannot tell the answer's from the thinking's", () => {
+  expect(texts(reply({ content: "7", reasoning: "Maybe 5" }, ["Maybe", " 5"]))).toEqual([]);
+});
+
+it.each([{ content: "<think>Hm" }, { content: null, reasoning: "Hm" }, { content: "<think>Hm</think> " }])(
+  "fails on a reply that is all thinking (%j)",
+  (message) => expect(() => reply(message, [], "length")).toThrow(/all thinking.*maxTokens/),
+);
+
+it("takes an empty reply as an answer with no confidence, and a refusal as a failure", () => {
+  expect(confidenceOf(reply({ content: "" }, ["</s>"]), true)).toBeUndefined();
+  expect(() => reply({ content: null, refusal: "No." }, [])).toThrow("refused");
+  expect(() => reply({ content: "Ye" }, [], "abort")).toThrow("abort");
+  expect(() => parseReply({ choices: [] })).toThrow("not a chat completion");
+});
+
+it("mends a lone surrogate", () => {
+  expect(reply({ content: "a\uDC00" }, ["a\uDC00"])).toMatchObject({
+    text: "a\uFFFD",
+    tokens: [{ text: "a\uFFFD" }],
+  });
+});
+
+it.each([
+  [429, { message: "Rate limit reached" }, "UNAVAILABLE", false],
+  [429, { message: "You exceeded your quota", code: "insufficient_quota" }, "FAILED_PRECONDITION", true],
+  [
+    400,
+    { message: "Unsupported parameter: 'logprobs' is not supported with this model." },
+    "FAILED_PRECONDITION",
+    true,
+  ],
+  [200, { message: "Provider returned error", code: 502 }, "UNAVAILABLE", false],
+  [301, undefined, "FAILED_PRECONDITION", true],
+])("sorts a hosted model's %i %j", (status, error, code, systemic) => {
+  expect(faultOf({ status, body: { error } })).toMatchObject({ code, systemic });
+});
+
+describeWith(["vllm-replies"], "real replies of vLLM", () => {
+  const real = (name) => JSON.parse(readFileSync(join(outside["vllm-replies"], `${name}.json`), "utf8"));
+  const meanOf = (entries) =>
+    Math.exp(entries.reduce((sum, { logprob }) => sum + logprob, 0) / entries.length);
+
+  it.each(["stop", "cached", "split-characters"])("%s counts every token but the last", (name) => {
+    const { content } = real(name).choices[0].logprobs;
+    const completion = parseReply(real(name));
+    expect(confidenceOf(completion, false)).toBeCloseTo(meanOf(content.slice(0, -1)), 12);
+    expect(confidenceOf(completion, true)).toBeCloseTo(meanOf(content), 12);
+  });
+
+  it("reads usage, the fingerprint and a cut", () => {
+    expect(parseReply(real("cached"))).toMatchObject({
+      usage: { promptTokens: 295, completionTokens: 5, cachedTokens: 256 },
+      systemFingerprint: real("cached").system_fingerprint,
+    });
+    expect(parseReply(real("length"))).toMatchObject({
+      truncated: true,
+      endToken: undefined,
+      tokens: { length: 3 },
+    });
+  });
+
+  it.each([
+    ["400-bad-image", "INVALID_ARGUMENT", "Failed to load image"],
+    ["400-context", "INVALID_ARGUMENT", "too long"],
+    ["400-context-images", "INVALID_ARGUMENT", "too long"],
+    ["400-too-many-images", "FAILED_PRECONDITION", "fewer shots"],
+    ["401", "FAILED_PRECONDITION", "Unauthorized"],
+    ["404-model", "FAILED_PRECONDITION", "does not exist"],
+    ["500-retry", "UNAVAILABLE", "Internal server error"],
+    ["503-queue-full", "UNAVAILABLE", "busy"],
+  ])("error %s is %s", (name, code, message) => {
+    const fault = faultOf({ status: Number.parseInt(name, 10), body: real(`error-${name}`) });
+    expect(fault).toMatchObject({ code, message: expect.stringContaining(message) });
+  });
+});

@@ -1,0 +1,89 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { figure, scratchFolders, writeDataset } from "@figqa/harness";
+import { normaliseImage } from "@figqa/images";
+import { createTelemetry, jsonLog, localClient, RetrievalService } from "@figqa/rpc";
+import { expect, it } from "vitest";
+import { createRetrieval } from "./service.ts";
+
+const scratch = scratchFolders();
+
+/** Every text gets the same vector, so the earliest row that is allowed wins. */
+function open(folder, identity = "v1") {
+  const state = { identity, built: 0 };
+  const embedding = {
+    describeEmbedder: async () => ({ identity: state.identity, readsImages: false }),
+    embed: async ({ inputs }) => ({
+      identity: state.identity,
+      vectors: inputs.map(() => ({ values: [1, 0] })),
+    }),
+  };
+  const onProgress = ({ done, total }) => {
+    if (done === total) state.built++;
+  };
+  const handlers = createRetrieval({
+    pool: { path: join(folder, "pool.json") },
+    cacheDir: folder,
+    embedding,
+    onProgress,
+  });
+  const client = localClient(RetrievalService, handlers, createTelemetry(jsonLog("silent")));
+  const search = (...queries) =>
+    client.search({ embedder: "e", queries: queries.map((query) => ({ shots: 1, ...query })) });
+  return Object.assign(state, { search });
+}
+
+it("builds an index once, and again when the pool or the embedder changes", async () => {
+  const folder = scratch();
+  const rows = await writeDataset(folder, "pool", 2);
+  const builds = async (identity) => {
+    const service = open(folder, identity);
+    await Promise.all([service.search({}), service.search({})]);
+    return service.built;
+  };
+  expect([await builds("v1"), await builds("v1"), await builds("v2")]).toEqual([1, 0, 1]);
+  writeFileSync(join(folder, "pool.json"), JSON.stringify(rows.toReversed()));
+  expect(await builds("v1")).toBe(1);
+
+  const running = open(folder);
+  await running.search({});
+  running.identity = "v3";
+  await running.search({});
+  expect(running.built).toBe(1);
+});
+
+it("passes over the asked figure by id and by pixels, and sends each image once", async () => {
+  const folder = scratch();
+  await writeDataset(folder, "pool", 3);
+  const { hash } = await normaliseImage(await figure(2));
+  const { results, images } = await open(folder).search(
+    { figureId: "pool1", imageHash: hash, shots: 2 },
+    { figureType: "BAR chart" },
+    { figureType: "bar chart", figureId: "pool3" },
+  );
+  expect(results.map(({ exemplars, fellBack }) => [exemplars.map(({ id }) => id).join(), fellBack])).toEqual([
+    ["pool3-0,pool3-3", false],
+    ["pool3-0", false],
+    ["pool1-0", true],
+  ]);
+  expect(Object.keys(images)).toHaveLength(2);
+});
+
+it("fails only the queries that a broken exemplar image is chosen for", async () => {
+  const folder = scratch();
+  await writeDataset(folder, "pool", 2);
+  writeFileSync(join(folder, "images_pool/pool1.png"), "broken");
+  const { results } = await open(folder).search({}, { figureId: "pool1" });
+  expect(results[0].failure).toMatchObject({
+    systemic: false,
+    message: expect.stringContaining("pool1.png"),
+  });
+  expect(results[1].exemplars[0].id).toBe("pool2-0");
+});
+
+it("refuses a pool with unsolved rows", async () => {
+  const folder = scratch();
+  const rows = await writeDataset(folder, "pool", 1);
+  writeFileSync(join(folder, "pool.json"), JSON.stringify([rows[0], { ...rows[1], answer: null }]));
+  await expect(open(folder).search({})).rejects.toThrow(/no answer:\s+row 2/);
+});

@@ -1,0 +1,128 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { byPrompt, completion, fakeModel, figqa, refusal, spawnFigqa } from "@figqa/harness";
+import { expect, it, vi } from "vitest";
+import { cascadeOn, projects } from "./project.ts";
+
+const project = projects();
+const RUN = ["run", "asked.json", "--out", "out/run.csv"];
+const SCORE = ["score", "out/run.csv", "--gold", "asked.json", "--metrics", "rouge"];
+
+it("writes the submission format in the data set's order, and a record beside it", async () => {
+  const server = await fakeModel();
+  const { folder, rows, read, answers } = await project();
+  server.respond = ({ asked }) => completion(rows.find(({ question }) => asked.includes(question)).answer);
+  expect((await figqa(folder, [...RUN, "--url", server.url])).json).toMatchObject({
+    answered: 12,
+    failed: 0,
+  });
+  expect(answers("out/run.csv")).toEqual(rows.map(({ instance_id, answer }) => [instance_id, answer]));
+  expect(JSON.parse(read("out/run.figqa.json"))).toMatchObject({
+    format: 1,
+    models: [{ name: "server", id: "fake" }],
+    usage: { promptTokens: 1200 },
+    answers: rows.map(() => ({ confidence: expect.closeTo(0.95, 9) })),
+  });
+  expect((await figqa(folder, SCORE)).json).toMatchObject({
+    items: 12,
+    rouge1: { f1: 1 },
+    rougeL: { f1: 1 },
+  });
+});
+
+it("finishes one model's calls before the next's", async () => {
+  const server = await fakeModel();
+  await figqa((await project(cascadeOn(server), 8)).folder, RUN);
+  expect(server.calls.map(({ body }) => body.model[0]).join("")).toMatch(/^s{32,}l+$/);
+});
+
+it("sends the same requests and gives the same answers without labels and gold, in any order", async () => {
+  async function runOn(change) {
+    const server = await fakeModel();
+    const { folder, rows, write, answers } = await project(cascadeOn(server), 8);
+    write("asked.json", JSON.stringify(change(rows)));
+    await figqa(folder, [...RUN, "--limit", "24"]);
+    return { requests: server.calls.map(({ raw }) => raw).sort(), answers: answers("out/run.csv").sort() };
+  }
+  const labelled = await runOn((rows) => rows);
+  expect(labelled.answers).toHaveLength(24);
+  const shuffled = (rows) => rows.map((_, index) => rows[(index * 13 + 5) % rows.length]);
+  expect(await runOn((rows) => shuffled(rows).map(({ qa_pair_type, answer, ...blind }) => blind))).toEqual(
+    labelled,
+  );
+});
+
+it("scores a --limit run on its sample, with or without the record", async () => {
+  const server = await fakeModel(() => completion("Yes"));
+  const { folder } = await project({}, 5);
+  await figqa(folder, [...RUN, "--url", server.url, "--limit", "8"]);
+  expect((await figqa(folder, SCORE)).json).toMatchObject({ items: 8, rouge1: { f1: 0.25 } });
+  rmSync(join(folder, "out/run.figqa.json"));
+  expect((await figqa(folder, SCORE)).json).toMatchObject({ items: 8, rouge1: { f1: 0.25 } });
+});
+
+it("fails an item whose call failed, does not escalate it, and lets no gap into a score unasked", async () => {
+  const server = await fakeModel(({ asked }) =>
+    asked.includes("Who ran") ? refusal(500, "Oops") : completion("Yes"),
+  );
+  const { folder, answers } = await project(cascadeOn(server));
+  const { exitCode, json, stderr } = await figqa(folder, RUN);
+  expect([exitCode, json.answered, json.failed, server.calls.length]).toEqual([1, 9, 3, 12]);
+  expect(stderr).toMatch(/3 failed: .*Oops.*\n {2}asked1-3, asked2-3, asked3-3/);
+  expect(answers("out/run.csv")).toHaveLength(9);
+
+  expect(await figqa(folder, SCORE)).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("3 of its 12"),
+  });
+  expect((await figqa(folder, [...SCORE, "--missing", "zero"])).json.rouge1.f1).toBe(3 / 12);
+  expect((await figqa(folder, [...SCORE, "--missing", "skip"])).json.rouge1.f1).toBe(3 / 9);
+});
+
+it("refuses gold whose questions are not those that were asked", async () => {
+  const server = await fakeModel();
+  const { folder, rows, write } = await project();
+  await figqa(folder, [...RUN, "--url", server.url]);
+  write("asked.json", JSON.stringify(rows.with(4, { ...rows[4], question: "Is it new?" })));
+  expect(await figqa(folder, SCORE)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("row 5") });
+});
+
+it.each([refusal(401, "Bad key"), refusal(404, "No such model")])(
+  "stops at once on %j, and keeps the earlier run",
+  async (reply) => {
+    const server = await fakeModel(() => reply);
+    const { folder, write, read } = await project({ models: { m: { url: server.url, concurrency: 2 } } }, 30);
+    write("run.csv", "earlier");
+    const { exitCode, stderr } = await figqa(folder, ["run", "asked.json", "--out", "run.csv"]);
+    expect([exitCode, read("run.csv")]).toEqual([1, "earlier"]);
+    expect(stderr).toContain(reply.body.error.message);
+    expect(server.calls.length).toBeLessThanOrEqual(4);
+  },
+);
+
+it("stops when figure after figure fails", async () => {
+  const server = await fakeModel(() => refusal(500, "Engine dead"));
+  const { folder } = await project({ models: { m: { url: server.url, concurrency: 2, retries: 0 } } }, 40);
+  expect((await figqa(folder, RUN)).stderr).toContain("10 figures in a row failed");
+  expect(server.calls.length).toBeLessThan(60);
+});
+
+it("fails only a broken image's own questions, and refuses a missing one before any call", async () => {
+  const server = await fakeModel();
+  const { folder, write } = await project({ models: { m: { url: server.url } } });
+  write("images_asked/asked2.png", "broken");
+  const { json, stderr } = await figqa(folder, RUN);
+  expect([json.answered, json.failed, stderr]).toEqual([8, 4, expect.stringContaining("asked2.png")]);
+  rmSync(join(folder, "images_asked/asked2.png"));
+  expect(await figqa(folder, RUN)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("row 5") });
+  expect(server.calls).toHaveLength(8);
+});
+
+it("keeps what was answered when it is interrupted", async () => {
+  const server = await fakeModel((call, count) => (count <= 5 ? byPrompt(call) : new Promise(() => {})));
+  const { folder, answers } = await project({ models: { m: { url: server.url, concurrency: 1 } } });
+  const child = spawnFigqa(folder, RUN);
+  await vi.waitFor(() => expect(server.calls).toHaveLength(6), 30_000);
+  child.kill("SIGINT");
+  expect([(await child).exitCode, answers("out/run.csv").length]).toEqual([1, 5]);
+});
