@@ -6,11 +6,14 @@ import { FigqaError, type OnProgress } from "@figqa/domain";
 import { z } from "zod";
 import { cachedFolder } from "./cached-folder.ts";
 import { download } from "./download.ts";
+import type { ExecutionProvider } from "./runtime.ts";
 
 export interface ModelOptions {
   /** figqa's cache folder. Downloads go in its `hub`, and the graphs built from them in its `graphs`. */
   cacheDir: string;
   onProgress?: OnProgress | undefined;
+  /** Where ONNX Runtime computes. The default is the CPU. */
+  provider?: ExecutionProvider | undefined;
 }
 
 export interface ModelName {

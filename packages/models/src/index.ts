@@ -1,6 +1,6 @@
 export { isDownloaded } from "./downloaded.ts";
 export type { ModelOptions } from "./hub.ts";
-export { checkRuntime } from "./runtime.ts";
+export { checkRuntime, EXECUTION_PROVIDERS, type ExecutionProvider } from "./runtime.ts";
 export { loadSbert, SBERT_IDENTITY, type TextEncoder } from "./sbert.ts";
 export {
   type Generation,

@@ -2,6 +2,9 @@ import { availableParallelism } from "node:os";
 import { FigqaError } from "@figqa/domain";
 import type { InferenceSession } from "onnxruntime-node";
 
+export const EXECUTION_PROVIDERS = ["cpu", "cuda", "tensorrt", "dml", "coreml", "webgpu"] as const;
+export type ExecutionProvider = (typeof EXECUTION_PROVIDERS)[number];
+
 export interface Input {
   data: Float32Array | Uint8Array | Int32Array | BigInt64Array;
   dims: number[];
@@ -44,19 +47,24 @@ const OPTIONS: InferenceSession.SessionOptions = {
 };
 
 /** `model` is an ONNX file's path or its bytes. Each run lets the event loop turn, then blocks it. */
-export async function openSession<Outputs>(model: string | Uint8Array): Promise<Session<Outputs>> {
+export async function openSession<Outputs>(
+  model: string | Uint8Array,
+  provider: ExecutionProvider = "cpu",
+): Promise<Session<Outputs>> {
   const { InferenceSession, Tensor } = await loadRuntime();
+  // Only the one is named, so that a provider that is missing is an error and not a slow run.
+  const options = { ...OPTIONS, executionProviders: [provider] };
   const session =
     typeof model === "string"
-      ? await InferenceSession.create(model, OPTIONS).catch((cause: unknown) => {
-          throw FigqaError.from(cause, "FAILED_PRECONDITION").about(`Cannot load "${model}"`);
+      ? await InferenceSession.create(model, options).catch((cause: unknown) => {
+          throw FigqaError.from(cause, "FAILED_PRECONDITION").about(`Cannot load "${model}" on ${provider}`);
         })
-      : await InferenceSession.create(model, OPTIONS);
+      : await InferenceSession.create(model, options);
   return async (inputs) => {
     const feeds = Object.entries(inputs).map(([name, { data, dims }]) => [
       name,
-      // The constructor reads the type off the array, but has one overload for each.
-      new Tensor(data as Float32Array, dims),
+      // The constructor reads the type off the array's class, which it does not know for a Buffer.
+      data instanceof Uint8Array ? new Tensor("uint8", data, dims) : new Tensor(data as Float32Array, dims),
     ]);
     const outputs = Object.entries(await session.run(Object.fromEntries(feeds)));
     return Object.fromEntries(outputs.map(([name, tensor]) => [name, tensor.data])) as Outputs;

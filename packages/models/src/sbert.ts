@@ -21,7 +21,10 @@ export const SBERT_IDENTITY = `${SBERT}:float32:mean:${MAX_TOKENS}`;
 export async function loadSbert(options: ModelOptions): Promise<TextEncoder> {
   const files = await modelFiles({ model: SBERT }, ["tokenizer.json", GRAPH_FILE], options);
   const tokenizer = await createTokenizer(await readModelJson(files, "tokenizer.json", TokenizerFile));
-  const run = await openSession<{ last_hidden_state: Float32Array }>(join(files.folder, GRAPH_FILE));
+  const run = await openSession<{ last_hidden_state: Float32Array }>(
+    join(files.folder, GRAPH_FILE),
+    options.provider,
+  );
 
   function tokenize(text: string): number[] {
     const ids = tokenizer.encode(asPythonReads(text));

@@ -22,7 +22,7 @@ export async function buildGraph<Outputs>(
   name: string,
   files: ModelFiles,
   describe: (graph: ModelGraph) => void,
-  { cacheDir, onProgress }: ModelOptions,
+  { cacheDir, onProgress, provider }: ModelOptions,
 ): Promise<BuiltGraph<Outputs>> {
   const graph = new ModelGraph(await Safetensors.open(join(files.folder, CHECKPOINT_FILE)));
   describe(graph);
@@ -42,7 +42,7 @@ export async function buildGraph<Outputs>(
   }).catch((cause: unknown) => {
     throw FigqaError.from(cause, "FAILED_PRECONDITION").about(`Cannot build ${name}`);
   });
-  return { run: await openSession(join(folder, GRAPH_FILE)), hash };
+  return { run: await openSession(join(folder, GRAPH_FILE), provider), hash };
 }
 
 async function* reported(

@@ -28,6 +28,7 @@ export function rmsNorm(graph: ModelGraph, x: Value, module: string, epsilon: nu
 
 /** By the names that configurations give them in `hidden_act`. */
 const ACTIVATIONS = {
+  gelu: (graph, x) => graph.op("com.microsoft:Gelu", [x]),
   gelu_pytorch_tanh: (graph, x) => graph.op("com.microsoft:FastGelu", [x]),
   silu: (graph, x) => graph.op("com.microsoft:QuickGelu", [x], { alpha: { float: 1 } }),
 } satisfies Record<string, (graph: ModelGraph, x: Value) => Value>;
