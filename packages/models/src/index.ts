@@ -1,5 +1,6 @@
 export { isDownloaded } from "./downloaded.ts";
 export type { ModelOptions } from "./hub.ts";
+export { type EncodedText, openRoberta, type TokenEncoder } from "./roberta/roberta.ts";
 export { checkRuntime, EXECUTION_PROVIDERS, type ExecutionProvider } from "./runtime.ts";
 export { loadSbert, SBERT_IDENTITY, type TextEncoder } from "./sbert.ts";
 export {

@@ -5,12 +5,14 @@ export interface Score {
   f1: number;
 }
 
+export function scoreOf(precision: number, recall: number): Score {
+  const sum = precision + recall;
+  return { precision, recall, f1: sum === 0 ? 0 : (2 * precision * recall) / sum };
+}
+
 /** The score of a candidate that shares `shared` tokens with the gold answer. */
 export function overlapScore(shared: number, candidateLength: number, goldLength: number): Score {
-  if (shared === 0) return { precision: 0, recall: 0, f1: 0 };
-  const precision = shared / candidateLength;
-  const recall = shared / goldLength;
-  return { precision, recall, f1: (2 * precision * recall) / (precision + recall) };
+  return shared === 0 ? scoreOf(0, 0) : scoreOf(shared / candidateLength, shared / goldLength);
 }
 
 /** The mean of each field, as the task takes it: F1 is not derived again. No scores give zeros. */

@@ -1,0 +1,66 @@
+import { once } from "@figqa/domain";
+import { buildGraph, CHECKPOINT_FILE } from "../graph/build.ts";
+import { type ModelOptions, modelFiles } from "../hub.ts";
+import { int64 } from "../runtime.ts";
+import { unpaddedBatches } from "./batches.ts";
+import { describeEncoder, type EncoderOutputs } from "./encoder-graph.ts";
+import { END, loadTokenize, MAX_TOKENS, positionsOf, START, TOKENIZER_FILE } from "./tokens.ts";
+
+const ROBERTA = "FacebookAI/roberta-large";
+const LAYERS = 17;
+const DIMENSIONS = 1024;
+/** Raise it with any change here that gives a text other tokens or vectors. */
+const VERSION = 1;
+
+export interface EncodedText {
+  text: string;
+  /** A unit vector for each token, one after the other. */
+  vectors: Float32Array;
+  /** Whether each token is `<s>` or `</s>`. */
+  isMarker: boolean[];
+}
+
+export interface TokenEncoder {
+  /** Names all that a vector depends on, so that it can key a cache. */
+  identity: string;
+  dimensions: number;
+  maxTokens: number;
+  /** Gives the texts a batch at a time, in an order of its own. The first text loads the model. */
+  encode(texts: string[]): AsyncIterable<EncodedText[]>;
+}
+
+/** roberta-large up to the layer that BERTScore reads. */
+export async function openRoberta(options: ModelOptions): Promise<TokenEncoder> {
+  const files = await modelFiles({ model: ROBERTA }, [TOKENIZER_FILE, CHECKPOINT_FILE], options);
+  const load = once(async () => ({
+    tokenize: await loadTokenize(files),
+    ...(await buildGraph<EncoderOutputs>(
+      "roberta",
+      files,
+      (graph) => describeEncoder(graph, LAYERS),
+      options,
+    )),
+  }));
+
+  async function* encode(texts: string[]): AsyncIterable<EncodedText[]> {
+    if (texts.length === 0) return;
+    const { tokenize, run } = await load();
+    for (const batch of unpaddedBatches(texts.map((text) => ({ text, ids: tokenize(text) })))) {
+      const ids = batch.map((text) => text.ids);
+      const dims = [batch.length, ids.flat().length / batch.length];
+      const { vectors } = await run({
+        ids: int64(ids.flat(), dims),
+        positions: int64(ids.flatMap(positionsOf), dims),
+      });
+      const size = vectors.length / batch.length;
+      yield batch.map(({ text, ids }, row) => ({
+        text,
+        vectors: vectors.subarray(row * size, (row + 1) * size),
+        isMarker: ids.map((id) => id === START || id === END),
+      }));
+    }
+  }
+
+  const identity = `roberta:${files.hash}:${LAYERS}:v${VERSION}`;
+  return { identity, dimensions: DIMENSIONS, maxTokens: MAX_TOKENS, encode };
+}

@@ -1,0 +1,60 @@
+import { type ModelFiles, readModelJson } from "../hub.ts";
+import { createTokenizer, TokenizerFile } from "../tokenizer.ts";
+
+export const TOKENIZER_FILE = "tokenizer.json";
+export const MAX_TOKENS = 512;
+export const [START, PAD, END] = [0, 1, 2];
+
+const SPECIAL = /(<s>|<\/s>|<pad>|<unk>|<mask>)/;
+const SPACE = String.raw`\p{White_Space}`;
+/** GPT-2's words, with Unicode's spaces in place of JavaScript's. */
+const WORD = new RegExp(
+  String.raw`'(?:s|t|re|ve|m|ll|d)| ?\p{L}+| ?\p{N}+| ?[^${SPACE}\p{L}\p{N}]+|${SPACE}+(?![^${SPACE}])|${SPACE}+`,
+  "gu",
+);
+/** Python's `strip` also takes the four separators, U+001C to U+001F, for spaces. */
+const SOLID = String.raw`[^${SPACE}\x1c-\x1f]`;
+const FROM_FIRST_SOLID = new RegExp(`${SOLID}.*`, "su");
+const TO_LAST_SOLID = new RegExp(`^.*${SOLID}`, "su");
+
+const stripStart = (text: string): string => FROM_FIRST_SOLID.exec(text)?.[0] ?? "";
+const stripEnd = (text: string): string => TO_LAST_SOLID.exec(text)?.[0] ?? "";
+
+/**
+ * A text's ids, as `bert_score` gets them from Python's slow tokenizer: stripped, after a space, between
+ * `<s>` and `</s>`, and cut to fit. A special token that is spelt out in the text is that token.
+ */
+export async function loadTokenize(files: ModelFiles): Promise<(text: string) => number[]> {
+  const file = await readModelJson(files, TOKENIZER_FILE, TokenizerFile);
+  const specialIds = new Map(file.added_tokens.map(({ id, content }) => [content, id]));
+  const pre_tokenizer = { type: "ByteLevel", add_prefix_space: false, use_regex: false };
+  const tokenizer = await createTokenizer({ ...file, added_tokens: [], pre_tokenizer });
+
+  function* idsOf(text: string): Iterable<number> {
+    const parts = text.split(SPECIAL);
+    for (const [index, part] of parts.entries()) {
+      const special = specialIds.get(part);
+      if (special !== undefined) {
+        yield special;
+        continue;
+      }
+      const plain = parts[index + 1] === "<mask>" ? stripEnd(part) : part;
+      for (const [word] of plain.matchAll(WORD)) yield* tokenizer.encode(word, { add_special_tokens: false });
+    }
+  }
+
+  return (text) => {
+    const stripped = stripEnd(stripStart(text));
+    const ids = [START];
+    for (const id of idsOf(stripped && ` ${stripped}`)) {
+      if (ids.push(id) === MAX_TOKENS - 1) break;
+    }
+    return [...ids, END];
+  };
+}
+
+/** RoBERTa counts from just after the padding token's id, and gives that id to padding as its position. */
+export function positionsOf(ids: number[]): number[] {
+  let last = PAD;
+  return ids.map((id) => (id === PAD ? PAD : ++last));
+}

@@ -1,0 +1,1 @@
+export * from "./vector-cache.ts";
