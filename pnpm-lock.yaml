@@ -237,6 +237,9 @@ importers:
       '@figqa/harness':
         specifier: workspace:*
         version: link:../../test/harness
+      '@figqa/images':
+        specifier: workspace:*
+        version: link:../images
 
   packages/rpc:
     dependencies:
@@ -281,6 +284,9 @@ importers:
         specifier: workspace:*
         version: link:../vectors
     devDependencies:
+      '@figqa/dataset':
+        specifier: workspace:*
+        version: link:../dataset
       '@figqa/harness':
         specifier: workspace:*
         version: link:../../test/harness
@@ -402,9 +408,15 @@ importers:
       '@figqa/rpc':
         specifier: workspace:*
         version: link:../../packages/rpc
+      '@figqa/vectors':
+        specifier: workspace:*
+        version: link:../../packages/vectors
       libsql:
         specifier: 0.5.29
         version: 0.5.29
+      lru-cache:
+        specifier: ^11.6.8
+        version: 11.6.8
       p-queue:
         specifier: ^9.0.0
         version: 9.3.5

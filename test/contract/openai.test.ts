@@ -2,10 +2,12 @@
 // FIGQA_CONTRACT_URL, and FIGQA_CONTRACT_MODEL and FIGQA_CONTRACT_KEY as needed. That server must be
 // otherwise idle and serve /metrics; vLLM needs --enable-prompt-tokens-details and three images a prompt.
 import { randomUUID } from "node:crypto";
+import { join } from "node:path";
 import { confidenceOf } from "@figqa/domain";
 import { describeWith, scratchFolders } from "@figqa/harness";
 import { createInference, modelSettingsSchema } from "@figqa/inference";
 import { createTelemetry, InferenceService, jsonLog, localClient, toWireMessages } from "@figqa/rpc";
+import { openStore } from "@figqa/store";
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
 import { FORMS, plain } from "./figures.ts";
 import { contractServer, needs } from "./server.ts";
@@ -24,7 +26,8 @@ function inferenceOptions(settings, telemetry) {
   const { url, model, key, brief } = server;
   const defaults = { url, model, apiKeyEnv: key && "CONTRACT_KEY", extraBody: brief };
   const models = new Map([[NAME, modelSettingsSchema.parse({ ...defaults, ...settings })]]);
-  return { models, telemetry, cacheDir: newFolder() };
+  const cacheDir = newFolder();
+  return { models, telemetry, cacheDir, openStore: () => openStore(join(cacheDir, "store.db")) };
 }
 
 /** A new inference service, which remembers no earlier call. A turn is `[role, ...texts and images]`. */

@@ -19,10 +19,11 @@ export const completionSchema = z.object({
   truncated: z.boolean(),
   usage: usageSchema.optional(),
   systemFingerprint: z.string(),
+  gpuSeconds: z.number().optional(),
 });
 export type Completion = z.output<typeof completionSchema>;
 
-function knownSum(values: (number | undefined)[]): number | undefined {
+export function knownSum(values: (number | undefined)[]): number | undefined {
   return values.reduce(
     (sum, value) => (sum === undefined || value === undefined ? undefined : sum + value),
     0,

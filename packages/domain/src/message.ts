@@ -1,7 +1,7 @@
 export type Role = "system" | "user" | "assistant";
 
 /** Neighbouring text parts read as one text. They are apart where what questions share ends. */
-export type Part<Image> = { text: string } | { image: Image };
+export type Part<Image> = { text: string } | { image: Image; thumbnail?: boolean };
 
 export interface Message<Image> {
   role: Role;

@@ -23,6 +23,7 @@ export const policySchema = z.discriminatedUnion("method", [
     threshold: z.number().min(0).max(1),
     routes: z.record(z.enum(KINDS), strategyName),
   }),
+  z.strictObject({ format, method: z.literal("kinds"), routes: z.record(z.enum(KINDS), strategyName) }),
 ]);
 
 /** Data that says which strategies answer a question. */
@@ -42,7 +43,8 @@ export function singlePolicy(strategy: string): Policy {
 
 export function strategiesOf(policy: Policy): string[] {
   if (policy.method === "single") return [policy.strategy];
-  return [...new Set([policy.first, ...KINDS.map((kind) => policy.routes[kind])])];
+  const first = policy.method === "cascade" ? [policy.first] : [];
+  return [...new Set([...first, ...KINDS.map((kind) => policy.routes[kind])])];
 }
 
 export function modelsOf(policy: Policy): string[] {
@@ -67,6 +69,7 @@ export function nextStep<Kept extends Attempt>(
     return keep ? { keep } : { ask: strategy };
   };
   if (policy.method === "single") return stepTo(policy.strategy);
+  if (policy.method === "kinds") return stepTo(policy.routes[kindOf(question)]);
 
   const first = stepTo(policy.first);
   if ("ask" in first) return first;

@@ -86,3 +86,26 @@ it("sees one figure type through case, order and spacing", () => {
   expect(normaliseFigureType(" Table, Line_Chart")).toBe(normaliseFigureType("line chart,table"));
   expect(normaliseFigureType("Line Chart,Table")).not.toBe(normaliseFigureType("line chart"));
 });
+
+it.each([
+  ["thumbnails", ["asked", "small e1", "small e2"]],
+  ["text", ["asked"]],
+])("with exemplars as %s, starts as it does at 0 shots", (layout, images) => {
+  const template = templateSchema.parse({ exemplars: layout });
+  const asked = { question: { ...bare, text: "Is it flat?", caption: "Loss." }, image: "asked" };
+  const [system, { parts }, ...rest] = buildPrompt(template, asked, exemplars);
+  const plain = buildPrompt(paper, asked, []);
+  expect([system, parts.slice(0, 2), parts.at(-1), rest]).toEqual([
+    plain[0],
+    plain[1].parts.slice(0, 2),
+    plain[1].parts[2],
+    [],
+  ]);
+  expect(
+    parts.flatMap(({ image, thumbnail }) => (image ? [thumbnail ? `small ${image}` : image] : [])),
+  ).toEqual(images);
+  expect(parts.map(({ text }) => text).join("")).toMatch(
+    /Which rise\?.*Answer: A,C\n.*Answer: It is not possible/s,
+  );
+  expect(buildPrompt(template, asked, [])).toEqual(plain);
+});

@@ -18,21 +18,59 @@ function texts(...candidates: string[]): { text: string }[] {
   return candidates.filter((text) => text !== "").map((text) => ({ text }));
 }
 
-/** What a figure's questions share comes first, so that a server can reuse it. */
-function userParts<Image>(template: Template, { question, image }: Shown<Image>): Part<Image>[] {
-  const { caption, figureType, subfigures } = question;
-  const figureText = fill(template.figure, { caption, figureType, subfigures });
-  const questionText = fill(template.question, {
+function figureText(template: Template, { caption, figureType, subfigures }: Question): string {
+  return fill(template.figure, { caption, figureType, subfigures });
+}
+
+function questionText(template: Template, question: Question): string {
+  return fill(template.question, {
     question: question.text,
     options: question.options.map(({ label, text }) => `${label}: ${text}`).join("\n"),
     instruction: template.instructions[kindOf(question)],
     abstention: template.abstention,
   });
-  return [{ image }, ...texts(figureText, questionText)];
+}
+
+/** What a figure's questions share comes first, so that a server can reuse it. */
+function userTurn<Image>(
+  template: Template,
+  { question, image }: Shown<Image>,
+  examples: Part<Image>[] = [],
+): Message<Image> {
+  const parts = [
+    { image },
+    ...texts(figureText(template, question)),
+    ...examples,
+    ...texts(questionText(template, question)),
+  ];
+  return { role: "user", parts };
 }
 
 function shownAnswer(template: Template, { question, answer, answerable }: Solved<unknown>): string {
   return answerable ? canonicalAnswer(answer, question) : (template.abstention ?? answer);
+}
+
+function exampleParts<Image>(template: Template, exemplars: Solved<Image>[]): Part<Image>[] {
+  const parts = exemplars.flatMap((exemplar): Part<Image>[] => {
+    const { question, image } = exemplar;
+    const solved = `${figureText(template, question)}${questionText(template, question)}\nAnswer: ${shownAnswer(template, exemplar)}\n`;
+    const picture = template.exemplars === "thumbnails" ? [{ image, thumbnail: true }] : [];
+    return [{ text: "\nA solved example about another figure:\n" }, ...picture, { text: solved }];
+  });
+  return parts.length > 0 ? [...parts, { text: "\nNow answer this about the first figure.\n" }] : [];
+}
+
+function chatOf<Image>(
+  template: Template,
+  asked: Shown<Image>,
+  exemplars: Solved<Image>[],
+): Message<Image>[] {
+  if (template.exemplars !== "turns") return [userTurn(template, asked, exampleParts(template, exemplars))];
+  const turns = exemplars.flatMap((exemplar): Message<Image>[] => [
+    userTurn(template, exemplar),
+    { role: "assistant", parts: texts(shownAnswer(template, exemplar)) },
+  ]);
+  return [...turns, userTurn(template, asked)];
 }
 
 export function buildPrompt<Image>(
@@ -40,20 +78,14 @@ export function buildPrompt<Image>(
   asked: Shown<Image>,
   exemplars: Solved<Image>[],
 ): Message<Image>[] {
-  const messages: Message<Image>[] = [
-    { role: "system", parts: texts(fill(template.system, { abstention: template.abstention })) },
-    ...exemplars.flatMap((exemplar): Message<Image>[] => [
-      { role: "user", parts: userParts(template, exemplar) },
-      { role: "assistant", parts: texts(shownAnswer(template, exemplar)) },
-    ]),
-    { role: "user", parts: userParts(template, asked) },
-  ];
-  return messages.filter((message) => message.parts.length > 0);
+  const system = texts(fill(template.system, { abstention: template.abstention }));
+  const chat = chatOf(template, asked, exemplars);
+  return system.length > 0 ? [{ role: "system", parts: system }, ...chat] : chat;
 }
 
 /** A prompt as a person reads it. */
 export function promptText<Image>(messages: Message<Image>[], nameOf: (image: Image) => string): string {
   const partText = (part: Part<Image>): string =>
-    "text" in part ? part.text : `[image ${nameOf(part.image)}]\n`;
+    "text" in part ? part.text : `[${part.thumbnail ? "thumbnail" : "image"} ${nameOf(part.image)}]\n`;
   return messages.map(({ role, parts }) => `--- ${role}\n${parts.map(partText).join("")}`).join("\n");
 }

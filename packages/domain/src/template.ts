@@ -43,11 +43,15 @@ export const templateSchema = z.strictObject({
     })
     .prefault({}),
   abstention: z.string().min(1).nullable().default(ABSTENTION),
+  /** Earlier turns; or after the figure, which all strategies then share, as thumbnails or as text alone. */
+  exemplars: z.enum(["turns", "thumbnails", "text"]).default("turns"),
 });
 export type Template = z.output<typeof templateSchema>;
 
 export const BUILT_IN_TEMPLATES: ReadonlyMap<string, Template> = new Map([
   ["paper", templateSchema.parse({})],
+  ["thumb", templateSchema.parse({ exemplars: "thumbnails" })],
+  ["text", templateSchema.parse({ exemplars: "text" })],
 ]);
 
 export function fill(text: string, values: Record<string, string | number | null>): string {

@@ -1,6 +1,7 @@
 export type { MessageInitShape as Init } from "@bufbuild/protobuf";
 export * from "./address.ts";
 export * from "./failure.ts";
+export * from "./find-exemplars.ts";
 export * from "./gen/figqa/v1/embedding_pb.ts";
 export * from "./gen/figqa/v1/ensemble_pb.ts";
 export * from "./gen/figqa/v1/inference_pb.ts";

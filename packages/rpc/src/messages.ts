@@ -19,7 +19,10 @@ export function toWireMessages<Image extends { png: Uint8Array }>(
   return messages.map(({ role, parts }) => ({
     role: WIRE_ROLES[role],
     parts: parts.map((part) => ({
-      content: "text" in part ? { case: "text", value: part.text } : { case: "image", value: part.image.png },
+      content:
+        "text" in part
+          ? { case: "text", value: part.text }
+          : { case: part.thumbnail ? "thumbnail" : "image", value: part.image.png },
     })),
   }));
 }
@@ -27,7 +30,9 @@ export function toWireMessages<Image extends { png: Uint8Array }>(
 /** Takes validated messages, in which every role and part is set. */
 export function fromWireMessages(messages: WireMessage[]): Message<Uint8Array>[] {
   const partOf = ({ content }: WirePart): Part<Uint8Array> =>
-    content.case === "image" ? { image: content.value } : { text: content.value ?? "" };
+    content.case === "image" || content.case === "thumbnail"
+      ? { image: content.value, thumbnail: content.case === "thumbnail" }
+      : { text: content.value ?? "" };
   return messages.map(({ role, parts }) => ({
     role: role === WireRole.SYSTEM ? "system" : role === WireRole.USER ? "user" : "assistant",
     parts: parts.map(partOf),

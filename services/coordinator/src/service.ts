@@ -39,7 +39,7 @@ type Ensemble = Handlers<typeof EnsembleService>;
 
 export function createCoordinator(options: CoordinatorOptions): Ensemble {
   const resolve = strategyResolver(options);
-  const findExemplars = exemplarFinder(options.retrieval);
+  const find = exemplarFinder(options.retrieval);
   const confidences = new Histogram({
     name: "figqa_confidence",
     help: "The confidence of each stage's answer, where it has one.",
@@ -61,7 +61,13 @@ export function createCoordinator(options: CoordinatorOptions): Ensemble {
     const policy = policyOf(request);
     const question = { ...request.question, options: lettered(request.question.options) };
     const asked = { question, image: await normaliseImage(request.image), figureId: request.figureId };
-    const stageOptions = { ...options, findExemplars, showPrompt: request.showPrompt, signal };
+    const stageOptions = {
+      ...options,
+      find,
+      showPrompt: request.showPrompt,
+      fresh: request.fresh,
+      signal,
+    };
     const ask = async (strategy: string): Promise<Answered> => {
       const stage = await runStage(await resolve(strategy), asked, stageOptions);
       if (stage.confidence !== undefined) confidences.observe({ strategy }, stage.confidence);

@@ -1,19 +1,14 @@
-import {
-  buildPrompt,
-  canonicalAnswer,
-  confidenceOf,
-  FigqaError,
-  imagesOf,
-  promptText,
-  type Solved,
-} from "@figqa/domain";
-import { type Completion, type Exemplar, toWireMessages } from "@figqa/rpc";
-import type { Asked, FindExemplars, Found } from "./exemplars.ts";
+import { answerOf, buildPrompt, FigqaError, imagesOf, promptText } from "@figqa/domain";
+import { type Completion, type Exemplar, type Search, toWireMessages } from "@figqa/rpc";
+import type { ExemplarFinder } from "./exemplars.ts";
 import type { Resolved, StrategyOptions } from "./strategies.ts";
 
 export interface StageOptions extends Pick<StrategyOptions, "inferenceFor"> {
-  findExemplars: FindExemplars;
+  find: ExemplarFinder;
   countEndToken: boolean;
+  showPrompt: boolean;
+  fresh: string;
+  signal: AbortSignal;
 }
 
 export interface Answered {
@@ -24,41 +19,30 @@ export interface Answered {
   fellBack: boolean;
   completion: Completion;
   prompt: string;
-}
-
-type Image = { hash: string; png: Uint8Array };
-
-function solved({ exemplar, png }: Found["exemplars"][number]): Solved<Image> {
-  const { id, question, answer, answerable, imageHash } = exemplar;
-  if (question === undefined) throw new FigqaError("INTERNAL", `Exemplar ${id} came without its question.`);
-  return { question, answer, answerable, image: { hash: imageHash, png } };
+  reused: boolean;
 }
 
 /** Puts one question to one strategy. */
 export async function runStage(
   { name, model, retrieval, embedder, template }: Resolved,
-  asked: Asked,
-  options: StageOptions & { showPrompt: boolean; signal: AbortSignal },
+  asked: Omit<Search, "retrieval">,
+  { find, inferenceFor, countEndToken, showPrompt, fresh, signal }: StageOptions,
 ): Promise<Answered> {
-  const { exemplars, fellBack } = retrieval
-    ? await options.findExemplars(asked, retrieval, embedder)
+  const found = retrieval
+    ? await find({ ...asked, retrieval }, embedder)
     : { exemplars: [], fellBack: false };
-  const messages = buildPrompt<Image>(template, asked, exemplars.map(solved));
-  const { completion } = await options.inferenceFor(model).complete(
-    // Prompts that start with the same image share the costly part of their prefix.
-    { model, messages: toWireMessages(messages), affinityKey: imagesOf(messages)[0]?.hash },
-    { signal: options.signal },
-  );
+  const messages = buildPrompt(template, asked, found.exemplars);
+  // Prompts that start with the same image share the costly part of their prefix.
+  const affinityKey = imagesOf(messages)[0]?.hash;
+  const request = { model, messages: toWireMessages(messages), affinityKey, fresh };
+  const { completion, reused } = await inferenceFor(model).complete(request, { signal });
   if (completion === undefined) throw new FigqaError("INTERNAL", `${model} gave no completion.`);
-
-  const answer = canonicalAnswer(completion.text, asked.question, template.abstention ?? "");
   return {
     strategy: name,
-    answer,
-    confidence: answer === "" ? undefined : confidenceOf(completion, options.countEndToken),
-    exemplars: exemplars.map(({ exemplar }) => exemplar),
-    fellBack,
+    ...answerOf(completion, asked.question, { template, countEndToken }),
+    ...found,
     completion,
-    prompt: options.showPrompt ? promptText(messages, ({ hash }) => hash.slice(0, 12)) : "",
+    reused,
+    prompt: showPrompt ? promptText(messages, ({ hash }) => hash.slice(0, 12)) : "",
   };
 }

@@ -1,19 +1,41 @@
-import type { Completion, Message, NormalImage } from "@figqa/domain";
+import { type Completion, FigqaError, type Message, type NormalImage } from "@figqa/domain";
+import type { ModelSettings } from "./settings.ts";
 
 export interface Call {
+  /** The model's id, as the report gave it. */
+  id: string;
   messages: Message<NormalImage>[];
   affinityKey: string;
   signal: AbortSignal;
+}
+
+/** Which model is being served. */
+export interface Report {
+  /** Its name on the hub or the server. */
+  id: string;
+  /** What the server tells of its weights, as JSON. */
+  served: string;
 }
 
 /** A way to run one model. */
 export interface Backend {
   /** The most calls that it should be given at once. */
   concurrency: number;
-  /** The model's name on the hub or the server. */
-  id(): Promise<string>;
+  /** The settings that can change a reply. */
+  sampling: ModelSettings["extraBody"];
+  /** Goes up whenever there is cause to think that the report has changed. */
+  readonly doubts: number;
+  /** With `patient`, it waits out a server that is down as a call would. */
+  report(patient: boolean): Promise<Report>;
   complete(call: Call): Promise<Completion>;
   /** Says how it stands, or fails with what is wrong. Makes no model call. */
   check(): Promise<string>;
   close(): Promise<void>;
+}
+
+/** No server said what it serves. */
+export class Silence extends FigqaError {
+  constructor({ code, message, systemic }: FigqaError) {
+    super(code, message, { systemic });
+  }
 }

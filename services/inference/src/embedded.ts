@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { badSetUp, once } from "@figqa/domain";
 import { checkRuntime, isDownloaded, loadSmolVlm, type ModelOptions } from "@figqa/models";
 import type { Backend } from "./backend.ts";
@@ -15,7 +16,9 @@ export function embeddedBackend(settings: ModelSettings, options: ModelOptions):
   return {
     // One call already uses every core.
     concurrency: 1,
-    id: async () => model,
+    sampling: { maxTokens, logprobs },
+    doubts: 0,
+    report: async () => ({ id: basename(model), served: JSON.stringify((await load()).identity) }),
     async complete({ messages, signal }) {
       const smolVlm = await load();
       const { text, tokens, stopped, promptTokens, cachedTokens } = await smolVlm.generate(messages, {

@@ -1,7 +1,9 @@
+import type { Completion } from "@figqa/domain";
 import { Counter, Gauge, type Registry } from "prom-client";
 
 export interface InferenceMetrics {
   calls: Counter<"model" | "outcome">;
+  reused: Counter<"model">;
   retries: Counter<"model">;
   tokens: Counter<"model" | "kind">;
   pending: Gauge<"model">;
@@ -14,6 +16,12 @@ export function inferenceMetrics(registry: Registry): InferenceMetrics {
       name: "figqa_model_calls_total",
       help: "Model calls, by how they ended.",
       labelNames: ["model", "outcome"],
+      registers,
+    }),
+    reused: new Counter({
+      name: "figqa_model_reused_total",
+      help: "Completions that cost no call: stored, or shared with an identical call in flight.",
+      labelNames: ["model"],
       registers,
     }),
     retries: new Counter({
@@ -35,4 +43,15 @@ export function inferenceMetrics(registry: Registry): InferenceMetrics {
       registers,
     }),
   };
+}
+
+export function countCall(
+  { calls, tokens }: InferenceMetrics,
+  model: string,
+  { usage, truncated }: Completion,
+): void {
+  calls.inc({ model, outcome: truncated ? "truncated" : "answered" });
+  tokens.inc({ model, kind: "prompt" }, usage?.promptTokens ?? 0);
+  tokens.inc({ model, kind: "cached" }, usage?.cachedTokens ?? 0);
+  tokens.inc({ model, kind: "completion" }, usage?.completionTokens ?? 0);
 }

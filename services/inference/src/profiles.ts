@@ -1,47 +1,32 @@
-export interface Size {
-  width: number;
-  height: number;
-}
+import { FAMILIES, type Family } from "@figqa/domain";
+import type { ModelSettings } from "./settings.ts";
 
-/** What is known of a family of models. */
-export interface Profile {
+export interface Limits {
   maxShots: number;
   maxImages: number;
   contextTokens: number;
-  imageTokens(image: Size): number;
 }
 
-const TILE_PX = 448;
-const MAX_TILES = 12;
-
-/** Every grid of tiles that InternVL may cut an image into, the fewest tiles first. */
-const GRIDS = Array.from({ length: MAX_TILES }, (_, index) => index + 1).flatMap((tiles) =>
-  Array.from({ length: tiles }, (_, index) => index + 1)
-    .filter((columns) => tiles % columns === 0)
-    .map((columns) => ({ tiles, ratio: columns / (tiles / columns) })),
-);
-
-/** The grid nearest in shape wins; among equals, a finer one while the image fills half of it. */
-function internVlTokens({ width, height }: Size): number {
-  const misfit = ({ ratio }: { ratio: number }): number => Math.abs(width / height - ratio);
-  const { tiles } = GRIDS.reduce((best, grid) => {
-    const fillsHalf = width * height > 0.5 * TILE_PX ** 2 * grid.tiles;
-    return misfit(grid) < misfit(best) || (misfit(grid) === misfit(best) && fillsHalf) ? grid : best;
-  });
-  const withThumbnail = tiles === 1 ? 1 : tiles + 1;
-  return 256 * withThumbnail + 2;
+export interface Profile extends Limits {
+  family: Family | undefined;
 }
 
-/** Patches of 16 px, with a break after each row, once the long side is at most 1,024 px. */
-function pixtralTokens({ width, height }: Size): number {
-  const shrink = Math.max(1, width / 1024, height / 1024);
-  const patches = (side: number): number => Math.max(1, Math.ceil(Math.round(side / shrink) / 16));
-  return (patches(width) + 1) * patches(height);
-}
-
-export const PROFILE_NAMES = ["internvl", "pixtral"] as const;
-
-export const PROFILES: Record<(typeof PROFILE_NAMES)[number], Profile> = {
-  internvl: { maxShots: 1, maxImages: 2, contextTokens: 32_768, imageTokens: internVlTokens },
-  pixtral: { maxShots: 2, maxImages: 3, contextTokens: 131_072, imageTokens: pixtralTokens },
+const LIMITS: Record<Family | "other", Limits> = {
+  internvl: { maxShots: 1, maxImages: 2, contextTokens: 32_768 },
+  pixtral: { maxShots: 2, maxImages: 3, contextTokens: 131_072 },
+  other: { maxShots: 2, maxImages: 3, contextTokens: Number.POSITIVE_INFINITY },
 };
+
+/** The profile that is named, or that the model's id or name gives away, under the settings' own limits. */
+export function profileOf(name: string, id: string, settings: ModelSettings): Profile {
+  const named = settings.profile ?? FAMILIES.find((known) => id.toLowerCase().includes(known)) ?? name;
+  const family = FAMILIES.find((known) => known === named);
+  const limits = LIMITS[family ?? "other"];
+  const maxShots = settings.maxShots ?? limits.maxShots;
+  return {
+    family,
+    maxShots,
+    maxImages: settings.maxImages ?? Math.max(maxShots + 1, limits.maxImages),
+    contextTokens: settings.contextTokens ?? limits.contextTokens,
+  };
+}

@@ -1,19 +1,28 @@
-import { completion, fakeModel, figure, gate, refusal } from "@figqa/harness";
+import { join } from "node:path";
+import { byPrompt, completion, fakeModel, figure, gate, refusal, scratchFolders } from "@figqa/harness";
 import { createTelemetry, InferenceService, jsonLog, localClient, toWireMessages } from "@figqa/rpc";
+import { openStore } from "@figqa/store";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { createInference } from "./service.ts";
 import { modelSettingsSchema } from "./settings.ts";
 
-function open(settings) {
+const scratch = scratchFolders();
+
+function open(settings, { path = join(scratch(), "store.db"), wrap = (store) => store } = {}) {
   const telemetry = createTelemetry(jsonLog("silent"));
   const models = new Map([["m", modelSettingsSchema.parse({ model: "fake", ...settings })]]);
-  const inference = createInference({ models, telemetry, cacheDir: "unused" });
+  const inference = createInference({
+    models,
+    telemetry,
+    cacheDir: "unused",
+    openStore: async () => wrap(await openStore(path)),
+  });
   onTestFinished(inference.close);
   const client = localClient(InferenceService, inference.handlers, telemetry);
-  return (text, { images = [], affinityKey, signal } = {}) => {
+  return (text, { images = [], affinityKey, fresh, signal } = {}) => {
     const parts = [...images.map((png) => ({ image: { png } })), ...[text].flat().map((text) => ({ text }))];
     return client.complete(
-      { model: "m", messages: toWireMessages([{ role: "user", parts }]), affinityKey },
+      { model: "m", messages: toWireMessages([{ role: "user", parts }]), affinityKey, fresh },
       { signal },
     );
   };
@@ -112,4 +121,129 @@ it("asks the server for its model, but does not guess among several", async () =
 
 it("does not download a large model whose url was forgotten", async () => {
   await expect(open({ model: "OpenGVLab/InternVL3-78B" })("?")).rejects.toThrow("needs a `url`");
+});
+
+it("misses the store on any change that could change a reply, and on no other", async () => {
+  const [server, moved] = [await fakeModel(), await fakeModel()];
+  const path = join(scratch(), "store.db");
+  const images = [await figure(1)];
+  const reused = async (settings, text = "?", options = { images }) =>
+    (await open({ url: server.url, ...settings }, { path })(text, options)).reused;
+
+  const changes = [
+    {},
+    { model: "other" },
+    { revision: "v2" },
+    { maxTokens: 64 },
+    { logprobs: false },
+    { extraBody: { top_k: 1 } },
+  ];
+  for (const change of changes) expect([change, await reused(change)]).toEqual([change, false]);
+  expect([await reused({}, "??"), await reused({}, "?", { images: [await figure(2)] })]).toEqual([
+    false,
+    false,
+  ]);
+  expect(await reused({ url: moved.url, concurrency: 3, retries: 1, gpus: 8 })).toBe(true);
+  server.models = [{ id: "fake", created: 2, permission: [{ id: "new" }] }];
+  expect(await reused({})).toBe(true);
+  server.models = [{ id: "fake", root: "/weights/tuned" }];
+  expect(await reused({})).toBe(false);
+  expect(server.calls).toHaveLength(9);
+});
+
+it("replays with the server off, but never another server's replies for a bare URL", async () => {
+  const [server, other] = [await fakeModel(), await fakeModel()];
+  server.models = [{ id: "fake", root: "/weights" }];
+  const path = join(scratch(), "store.db");
+  const ask = (settings) => open({ retries: 0, ...settings }, { path })("?");
+  const { completion } = await ask({ url: server.url });
+  await ask({ url: server.url, model: undefined });
+  server.stop();
+  other.stop();
+  for (const settings of [{ url: server.url }, { url: other.url }, { url: server.url, model: undefined }]) {
+    expect(await ask(settings)).toMatchObject({ completion, reused: true });
+  }
+  await expect(ask({ url: other.url, model: undefined })).rejects.toMatchObject({
+    code: "UNAVAILABLE",
+    systemic: true,
+  });
+});
+
+it("files a reply under the new weights when the server changes them in mid-run", async () => {
+  const server = await fakeModel();
+  const path = join(scratch(), "store.db");
+  const ask = open({ url: server.url }, { path });
+  await ask("first");
+  server.models = [{ id: "fake", root: "/tuned" }];
+  server.respond = () => completion("tuned", 0.9, { system_fingerprint: "fake-2" });
+  await ask("second");
+  expect([(await ask("second")).reused, (await ask("first")).reused]).toEqual([true, false]);
+  server.models = [{ id: "fake" }];
+  expect((await open({ url: server.url }, { path })("second")).reused).toBe(false);
+});
+
+it("refuses replicas that serve different weights", async () => {
+  const servers = [await fakeModel(), await fakeModel()];
+  servers[1].models = [{ id: "fake", root: "/tuned" }];
+  await expect(open({ url: servers.map(({ url }) => url) })("?")).rejects.toThrow(
+    "replicas serve different models",
+  );
+});
+
+it("makes identical calls in flight one, which outlives the caller that began it", async () => {
+  const { open: release, opened } = gate();
+  const server = await fakeModel(() => opened);
+  const ask = open({ url: server.url });
+  const controller = new AbortController();
+  const [first, ...others] = [ask("?", { signal: controller.signal }), ask("?"), ask("?")];
+  await vi.waitFor(() => expect(server.inFlight).toBe(1));
+  controller.abort();
+  await expect(first).rejects.toMatchObject({ code: "CANCELLED" });
+  release(completion("Yes"));
+  expect((await Promise.all(others)).map(({ completion }) => completion.text)).toEqual(["Yes", "Yes"]);
+  expect(server.calls).toHaveLength(1);
+});
+
+it("stores no failure, keeps a reply's first cost, and asks again once for a fresh token", async () => {
+  const server = await fakeModel((_call, count) =>
+    count === 1 ? refusal(400, "No") : completion(`v${count}`),
+  );
+  const ask = open({ url: server.url, gpus: 4 });
+  await expect(ask("?")).rejects.toThrow("No");
+  const paid = (await ask("?")).completion;
+  expect([paid.text, paid.gpuSeconds > 0, (await ask("?")).completion]).toEqual(["v2", true, paid]);
+  const texts = [];
+  for (const fresh of ["a", "a", ""]) texts.push((await ask("?", { fresh })).completion.text);
+  expect(texts).toEqual(["v3", "v3", "v3"]);
+});
+
+it("holds a slot until the reply is committed", async () => {
+  const { open: commit, opened } = gate();
+  const events = [];
+  const server = await fakeModel((call) => events.push("call") && byPrompt(call));
+  const put = (store) => async (entry) => {
+    events.push("put");
+    await opened;
+    return store.put(entry).finally(() => events.push("committed"));
+  };
+  const ask = open({ url: server.url, concurrency: 1 }, { wrap: (store) => ({ ...store, put: put(store) }) });
+  const calls = [ask("1"), ask("2")];
+  await vi.waitFor(() => expect(events).toContain("put"));
+  commit();
+  await Promise.all(calls);
+  expect(events).toEqual(["call", "put", "committed", "call", "put", "committed"]);
+});
+
+it("makes no call after a failed write, until that reply has been saved", async () => {
+  const server = await fakeModel();
+  let full = true;
+  const wrap = (store) => ({
+    ...store,
+    put: (entry) => (full ? Promise.reject(new Error("disk full")) : store.put(entry)),
+  });
+  const ask = open({ url: server.url }, { wrap });
+  for (const text of ["1", "2", "3"]) await expect(ask(text)).rejects.toThrow("disk full");
+  full = false;
+  expect([(await ask("1")).reused, (await ask("2")).reused]).toEqual([true, false]);
+  expect(server.calls.map(({ asked }) => asked)).toEqual(["1", "2"]);
 });

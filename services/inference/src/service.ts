@@ -1,14 +1,17 @@
-import { FigqaError, mapParts, type NormalImage } from "@figqa/domain";
+import { at, FigqaError, mapParts, type NormalImage } from "@figqa/domain";
 import { normaliseImage } from "@figqa/images";
 import type { ModelOptions } from "@figqa/models";
 import { fromWireMessages, type Handlers, type InferenceService, type Telemetry } from "@figqa/rpc";
+import type { Store } from "@figqa/store";
+import { createKeeper } from "./keeper.ts";
 import { inferenceMetrics } from "./metrics.ts";
 import { type Model, openModel } from "./model.ts";
+import { profileOf } from "./profiles.ts";
 import type { ModelSettings } from "./settings.ts";
-import { defuse } from "./special-tokens.ts";
 
 export interface InferenceOptions extends ModelOptions {
   models: ReadonlyMap<string, ModelSettings>;
+  openStore(): Promise<Store>;
   telemetry: Telemetry;
 }
 
@@ -19,8 +22,19 @@ export interface Inference {
   close(): Promise<void>;
 }
 
-export function createInference({ models, telemetry, ...modelOptions }: InferenceOptions): Inference {
-  const context = { ...modelOptions, log: telemetry.log, metrics: inferenceMetrics(telemetry.registry) };
+export function createInference({
+  models,
+  openStore,
+  telemetry,
+  ...modelOptions
+}: InferenceOptions): Inference {
+  const keeper = createKeeper(openStore);
+  const context = {
+    ...modelOptions,
+    keeper,
+    log: telemetry.log,
+    metrics: inferenceMetrics(telemetry.registry),
+  };
   const opened = new Map<string, Model>();
 
   /** A model is opened at its first use, so that one that is set up badly hinders no other. */
@@ -43,25 +57,44 @@ export function createInference({ models, telemetry, ...modelOptions }: Inferenc
 
   return {
     handlers: {
-      complete: (request, { signal }) =>
-        using(request.model, async (model) => {
-          const messages = await mapParts<Uint8Array, NormalImage>(
-            fromWireMessages(request.messages),
-            async (part) =>
-              "text" in part ? { text: defuse(part.text) } : { image: await normaliseImage(part.image) },
+      complete: ({ model: name, messages: wire, affinityKey, fresh }, { signal }) =>
+        using(name, async (model) => {
+          const messages = await mapParts<Uint8Array, NormalImage>(fromWireMessages(wire), async (part) =>
+            "text" in part ? part : { ...part, image: await normaliseImage(part.image) },
           );
-          return { completion: await model.complete({ messages, affinityKey: request.affinityKey, signal }) };
+          return model.complete({ messages, affinityKey, fresh, signal });
+        }),
+      lookup: ({ model: name, promptHashes, fresh }) =>
+        using(name, async (model) => {
+          const found = await model.lookup(promptHashes, fresh);
+          const entries = found.flatMap((completion, index) =>
+            completion ? [[at(promptHashes, index), completion]] : [],
+          );
+          return { completions: Object.fromEntries(entries) };
         }),
       describeModel: ({ model: name }) =>
-        using(name, async ({ backend, settings, profile }) => ({
-          name,
-          id: await backend.id(),
-          revision: settings.revision,
-          maxShots: (await profile()).maxShots,
-          embedded: settings.url === undefined,
-        })),
+        using(name, async ({ backend, settings, identities }) => {
+          const { url, model, revision } = settings;
+          const id = model ?? (await identities.required()).id;
+          const { maxShots, family } = profileOf(name, id, settings);
+          const { concurrency, sampling } = backend;
+          return {
+            name,
+            id,
+            revision,
+            maxShots,
+            family,
+            concurrency,
+            sampling,
+            replicas: url?.length ?? 1,
+            embedded: !url,
+          };
+        }),
     },
     check: (name) => using(name, ({ backend }) => backend.check()),
-    close: async () => void (await Promise.all([...opened.values()].map(({ backend }) => backend.close()))),
+    async close() {
+      await keeper.close();
+      await Promise.all([...opened.values()].map(({ backend }) => backend.close()));
+    },
   };
 }

@@ -1,5 +1,5 @@
+import { FAMILIES } from "@figqa/domain";
 import { z } from "zod";
-import { PROFILE_NAMES, PROFILES, type Profile } from "./profiles.ts";
 
 const count = z.int().positive();
 const url = z.url({ protocol: /^https?$/, error: "must be a URL such as http://127.0.0.1:8000/v1" });
@@ -14,7 +14,7 @@ export const modelSettingsSchema = z.strictObject({
     .optional(),
   model: z.string().min(1).optional(),
   revision: z.string().optional(),
-  profile: z.enum([...PROFILE_NAMES, "none"]).optional(),
+  profile: z.enum([...FAMILIES, "none"]).optional(),
   apiKeyEnv: z
     .string()
     .regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable, not the key itself")
@@ -35,20 +35,3 @@ export const modelSettingsSchema = z.strictObject({
   tiles: z.int().min(1).max(4).default(1),
 });
 export type ModelSettings = z.output<typeof modelSettingsSchema>;
-
-/** The profile that is named, or that the model's name or id gives away, under the settings' own limits. */
-export function profileOf(name: string, id: string, settings: ModelSettings): Profile {
-  const family =
-    settings.profile ??
-    PROFILE_NAMES.find((known) => id.toLowerCase().includes(known)) ??
-    PROFILE_NAMES.find((known) => name === known) ??
-    "none";
-  const profile = family === "none" ? undefined : PROFILES[family];
-  const maxShots = settings.maxShots ?? profile?.maxShots ?? 2;
-  return {
-    maxShots,
-    maxImages: settings.maxImages ?? Math.max(maxShots + 1, profile?.maxImages ?? 3),
-    contextTokens: settings.contextTokens ?? profile?.contextTokens ?? Number.POSITIVE_INFINITY,
-    imageTokens: profile?.imageTokens ?? (() => 0),
-  };
-}

@@ -5,4 +5,5 @@ export * from "./folders.ts";
 export * from "./llama-server.ts";
 export * from "./needs.ts";
 export * from "./oracle.ts";
+export * from "./postgres.ts";
 export * from "./python.ts";

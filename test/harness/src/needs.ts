@@ -1,20 +1,26 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, it } from "vitest";
 
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
 
-function program(name) {
-  const folders = [join(root, ".tools/conda/bin"), ...(process.env.PATH ?? "").split(delimiter)];
+function program(name, ...more) {
+  const folders = [join(root, ".tools/conda/bin"), ...more, ...(process.env.PATH ?? "").split(delimiter)];
   return folders.map((folder) => join(folder, name)).find(existsSync);
 }
+
+const DEBIAN_POSTGRES = "/usr/lib/postgresql";
+const debianPostgres = existsSync(DEBIAN_POSTGRES)
+  ? readdirSync(DEBIAN_POSTGRES).map((version) => join(DEBIAN_POSTGRES, version, "bin"))
+  : [];
 
 /** Where the things that a clone does not hold are found. `.ci/install-tools` installs the programs. */
 export const outside = {
   scivqa: process.env.FIGQA_SCIVQA ?? join(root, "../shared/scivqa"),
   "vllm-replies": join(root, "../shared/reference/vllm-replies"),
   python: join(root, ".tools/python/bin/python"),
+  postgres: program("initdb", ...debianPostgres),
   grpcurl: program("grpcurl"),
   "llama-server": program("llama-server"),
 };

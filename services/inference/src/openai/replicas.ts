@@ -7,7 +7,8 @@ const REST_MS = 5000;
 interface Replica<Server> {
   server: Server;
   inFlight: number;
-  calls: number;
+  /** When it was last chosen for a new key, counted in choices. */
+  chosenAt: number;
   restsUntil: number;
 }
 
@@ -23,11 +24,12 @@ export type Route<Server> = <Result>(
  */
 export function routeOver<Server>(servers: Server[], concurrency: number): Route<Server> {
   const replicas = servers.map(
-    (server): Replica<Server> => ({ server, inFlight: 0, calls: 0, restsUntil: 0 }),
+    (server): Replica<Server> => ({ server, inFlight: 0, chosenAt: 0, restsUntil: 0 }),
   );
   const homes = new LRUCache<string, Replica<Server>>({ max: 10_000 });
   // One popular prefix must not fill a replica while the others idle.
   const room = Math.ceil((1.5 * concurrency) / servers.length);
+  let choices = 0;
 
   function choose(affinityKey: string, failed: Set<Server>): Replica<Server> {
     const untried = replicas.filter(({ server }) => !failed.has(server));
@@ -35,7 +37,10 @@ export function routeOver<Server>(servers: Server[], concurrency: number): Route
     const candidates = [up, untried].find((some) => some.length > 0) ?? replicas;
     const home = homes.get(affinityKey);
     if (home && candidates.includes(home) && home.inFlight < room) return home;
-    const chosen = candidates.reduce((a, b) => ((b.inFlight - a.inFlight || b.calls - a.calls) < 0 ? b : a));
+    const chosen = candidates.reduce((a, b) =>
+      (b.inFlight - a.inFlight || b.chosenAt - a.chosenAt) < 0 ? b : a,
+    );
+    chosen.chosenAt = ++choices;
     if (affinityKey !== "") homes.set(affinityKey, chosen);
     return chosen;
   }
@@ -43,7 +48,6 @@ export function routeOver<Server>(servers: Server[], concurrency: number): Route
   return async (affinityKey, failed, send) => {
     const replica = choose(affinityKey, failed);
     replica.inFlight += 1;
-    replica.calls += 1;
     try {
       return await send(replica.server);
     } catch (caught) {

@@ -6,7 +6,7 @@ export interface Server {
   /** Its URL without credentials or query, for messages. */
   name: string;
   /** A POST if there is a body. Gives the reply's JSON, or fails with a sorted fault. */
-  send(path: string, options?: { body?: string; signal?: AbortSignal }): Promise<unknown>;
+  send(path: string, options?: { body?: Buffer; signal?: AbortSignal; timeoutMs?: number }): Promise<unknown>;
   close(): Promise<void>;
 }
 
@@ -30,13 +30,14 @@ export function openServer(url: string, options: { apiKey: string | undefined; t
 
   return {
     name,
-    async send(path, { body, signal } = {}) {
+    async send(path, { body, signal, timeoutMs: headersTimeout } = {}) {
       const method = body === undefined ? "GET" : "POST";
       const { reply, text } = await request(new URL(name + path + search), {
         method,
         headers,
         body,
         signal,
+        headersTimeout,
         dispatcher,
       })
         .then(async (reply) => ({ reply, text: await reply.body.text() }))

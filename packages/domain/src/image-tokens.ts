@@ -1,0 +1,38 @@
+import type { Size } from "./image.ts";
+
+const TILE_PX = 448;
+const MAX_TILES = 12;
+
+/** Every grid of tiles that InternVL may cut an image into, the fewest tiles first. */
+const GRIDS = Array.from({ length: MAX_TILES }, (_, index) => index + 1).flatMap((tiles) =>
+  Array.from({ length: tiles }, (_, index) => index + 1)
+    .filter((columns) => tiles % columns === 0)
+    .map((columns) => ({ tiles, ratio: columns / (tiles / columns) })),
+);
+
+/** The grid nearest in shape wins; among equals, a finer one while the image fills half of it. */
+function internVlTokens({ width, height }: Size): number {
+  const misfit = ({ ratio }: { ratio: number }): number => Math.abs(width / height - ratio);
+  const { tiles } = GRIDS.reduce((best, grid) => {
+    const fillsHalf = width * height > 0.5 * TILE_PX ** 2 * grid.tiles;
+    return misfit(grid) < misfit(best) || (misfit(grid) === misfit(best) && fillsHalf) ? grid : best;
+  });
+  const withThumbnail = tiles === 1 ? 1 : tiles + 1;
+  return 256 * withThumbnail + 2;
+}
+
+/** Patches of 16 px, with a break after each row, once the long side is at most 1,024 px. */
+function pixtralTokens({ width, height }: Size): number {
+  const shrink = Math.max(1, width / 1024, height / 1024);
+  const patches = (side: number): number => Math.max(1, Math.ceil(Math.round(side / shrink) / 16));
+  return (patches(width) + 1) * patches(height);
+}
+
+export const FAMILIES = ["internvl", "pixtral"] as const;
+export type Family = (typeof FAMILIES)[number];
+
+/** How many tokens an image costs each family of models. */
+export const IMAGE_TOKENS: Record<Family, (image: Size) => number> = {
+  internvl: internVlTokens,
+  pixtral: pixtralTokens,
+};

@@ -1,0 +1,18 @@
+import { type NormalImage, THUMBNAIL } from "@figqa/domain";
+import { LRUCache } from "lru-cache";
+import { normalise } from "./normalise.ts";
+
+const thumbnails = new LRUCache<string, NormalImage, NormalImage>({
+  maxSize: 32 * 2 ** 20,
+  sizeCalculation: (image) => image.png.length,
+  ignoreFetchAbort: true,
+  async fetchMethod(_hash, _stale, { context: image }) {
+    const { default: sharp } = await import("sharp");
+    const padded = sharp(image.png).resize({ ...THUMBNAIL, fit: "contain", background: "#ffffff" });
+    return normalise(await padded.png().toBuffer());
+  },
+});
+
+export function thumbnailOf(image: NormalImage): Promise<NormalImage> {
+  return thumbnails.forceFetch(image.hash, { context: image });
+}

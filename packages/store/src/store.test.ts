@@ -1,0 +1,134 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describeWith, postgresDatabases, scratchFolders } from "@figqa/harness";
+import { sql } from "kysely";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { openDatabase, storeName } from "./database.ts";
+import { openStore } from "./store.ts";
+
+const scratch = scratchFolders();
+
+const completionOf = (text) => ({
+  text,
+  thinking: "",
+  tokens: [{ text, logprob: -0.1234567890123456 }, { text: "?" }],
+  truncated: false,
+  usage: { promptTokens: 100, completionTokens: 2 },
+  systemFingerprint: "",
+  gpuSeconds: 1800,
+});
+const entry = (key, text, rest = {}) => ({
+  key,
+  model: "m",
+  completion: completionOf(text),
+  fresh: "",
+  ...rest,
+});
+
+async function open(location) {
+  const store = await openStore(location);
+  onTestFinished(store.close);
+  return store;
+}
+
+function behavesAsAStore(empty) {
+  it("gives back any reply exactly, after it is opened again", async () => {
+    const location = await empty();
+    const texts = ["", "None", "007", "a\0b", "'; drop table completions; --", "µ😀"];
+    const first = await openStore(location);
+    for (const text of texts) first.put(entry(`k${texts.indexOf(text)}`, text));
+    await first.close();
+    const second = await open(location);
+    for (const [index, text] of texts.entries())
+      expect((await second.get(`k${index}`)).completion).toEqual(completionOf(text));
+    expect(await second.get("other")).toBeUndefined();
+  });
+
+  it("lets the first reply win, within a batch and between two writers", async () => {
+    const location = await empty();
+    const [a, b] = [await open(location), await open(location)];
+    const keys = Array.from({ length: 700 }, (_, index) => `k${index}`);
+    const write = (store, text, order) =>
+      Promise.all(order.map(async (key) => [key, (await store.put(entry(key, text))).text]));
+    const seen = await Promise.all([
+      write(a, "a", keys),
+      write(b, "b", keys.toReversed()),
+      write(a, "c", keys),
+    ]);
+    const stored = await Promise.all(keys.map(async (key) => [key, (await b.get(key)).completion.text]));
+    for (const one of seen) expect(Object.fromEntries(one)).toEqual(Object.fromEntries(stored));
+    expect(stored.map(([, text]) => text)).not.toContain("c");
+  });
+
+  it("replaces a reply once for each fresh token", async () => {
+    const store = await open(await empty());
+    const kept = [];
+    for (const [text, fresh] of [
+      ["1", ""],
+      ["2", "x"],
+      ["3", "x"],
+      ["4", ""],
+      ["5", "y"],
+    ]) {
+      kept.push((await store.put(entry("k", text, { fresh }))).text);
+    }
+    expect(kept.join("")).toBe("12225");
+  });
+
+  it("remembers the last report", async () => {
+    const store = await open(await empty());
+    await store.remember("m", "old");
+    await store.remember("m", "new");
+    expect([await store.report("m"), await store.report("n")]).toEqual(["new", undefined]);
+  });
+
+  it("counts and prunes by model and age", async () => {
+    const store = await open(await empty());
+    const free = { model: "n", completion: { ...completionOf("x"), gpuSeconds: undefined } };
+    await Promise.all([entry("a", "x"), entry("b", "x"), entry("c", "x", free)].map(store.put));
+    expect(await store.stats()).toMatchObject([
+      { model: "m", completions: 2, promptTokens: 200, completionTokens: 4, gpuHours: 1 },
+      { model: "n", completions: 1, gpuHours: undefined },
+    ]);
+    expect(await store.prune({ before: new Date(0) })).toBe(0);
+    expect(await store.prune({ model: "m", before: new Date(Date.now() + 1000) })).toBe(2);
+    expect(await store.stats()).toMatchObject([{ model: "n" }]);
+  });
+
+  it("refuses a schema of a later version, and leaves it whole", async () => {
+    const location = await empty();
+    const db = await openDatabase(location);
+    await sql`insert into figqa_migration values ('9999', '2999-01-01T00:00:00Z')`.execute(db);
+    await expect(openStore(location)).rejects.toThrow("a later version of figqa");
+    expect((await sql`select name from figqa_migration`.execute(db)).rows).toHaveLength(2);
+    await db.destroy();
+  });
+}
+
+describe("on SQLite", () => {
+  behavesAsAStore(() => join(scratch(), "new/store.db"));
+
+  it("names a file that is no store", async () => {
+    const path = join(scratch(), "notes.txt");
+    writeFileSync(path, "Not a database. ".repeat(20));
+    await expect(openStore(path)).rejects.toThrow(/notes.txt cannot be opened: .*not a database/);
+  });
+});
+
+describeWith(["postgres"], "on PostgreSQL", () => {
+  const postgres = postgresDatabases();
+  behavesAsAStore(postgres.create);
+
+  it("is set up by several openers at once, and outlives a crash of the server", async () => {
+    const location = await postgres.create();
+    const [store] = await Promise.all([1, 2, 3, 4].map(() => open(location)));
+    await store.put(entry("a", "before"));
+    await postgres.crashAndRestart();
+    await store.put(entry("b", "after"));
+    expect((await store.get("a")).completion.text).toBe("before");
+  });
+});
+
+it("keeps a password out of the store's name", () => {
+  expect(storeName("postgres://u:p@s/s@db:5432/x?password=secret")).toBe("postgres://db:5432/x");
+});

@@ -1,0 +1,38 @@
+import { chownSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { execa } from "execa";
+import { afterAll, beforeAll } from "vitest";
+import { outside } from "./needs.ts";
+
+const NOBODY = 65534;
+
+/** Call in a suite. Starts PostgreSQL on a socket in a folder of its own, and gives a maker of empty databases. */
+export function postgresDatabases() {
+  let folder = "";
+  let made = 0;
+  // PostgreSQL refuses to run as root.
+  const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
+  const run = (name, ...args) => execa(join(dirname(outside.postgres), name), args, { cwd: folder, ...user });
+  const control = (...args) =>
+    run("pg_ctl", "-D", "data", "-l", "log", "-w", "-o", `-h '' -k ${folder}`, ...args);
+
+  beforeAll(async () => {
+    folder = mkdtempSync(join(tmpdir(), "figqa-pg-"));
+    if (user.uid) chownSync(folder, NOBODY, NOBODY);
+    await run("initdb", "-D", "data", "-U", "figqa", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync");
+    await control("start");
+  });
+  afterAll(async () => {
+    await control("-m", "immediate", "stop");
+    rmSync(folder, { recursive: true });
+  });
+  return {
+    async create() {
+      const name = `db${++made}`;
+      await run("createdb", "-h", folder, "-U", "figqa", name);
+      return `postgres://figqa@localhost/${name}?host=${folder}`;
+    },
+    crashAndRestart: () => control("-m", "immediate", "restart"),
+  };
+}
