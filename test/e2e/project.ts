@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolders, writeDataset } from "@figqa/harness";
 import { parse } from "csv-parse/sync";
@@ -11,6 +11,16 @@ export const CASCADE = {
   routes: { binary: "large:2s_q_f", choice: "small:1s_q_nf", open: "large:0s" },
 };
 
+export const GRID = [
+  "small:0s",
+  "small:1s_q_f",
+  "small:1s_q_nf",
+  "large:0s",
+  "large:2s_q_f",
+  "large:2s_q_nf",
+];
+export const SWEEP = ["sweep", "asked.json", "--out", "runs", "--strategies", GRID.join()];
+
 /** Call at the top of a test file. Gives a maker of folders with asked.json, pool.json and figqa.yaml. */
 export function projects() {
   const scratch = scratchFolders();
@@ -21,7 +31,9 @@ export function projects() {
     const rows = await writeDataset(folder, "asked", figures);
     await writeDataset(folder, "pool", 6, 1000);
     write("figqa.yaml", stringify({ exemplars: "pool.json", ...config }));
-    return { folder, rows, write, read, answers: (name) => parse(read(name), { from_line: 2 }) };
+    const files = (name) =>
+      Object.fromEntries(readdirSync(join(folder, name)).map((file) => [file, read(join(name, file))]));
+    return { folder, rows, write, read, files, answers: (name) => parse(read(name), { from_line: 2 }) };
   };
 }
 

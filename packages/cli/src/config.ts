@@ -3,6 +3,7 @@ import { dirname, resolve } from "node:path";
 import { readAs } from "@figqa/dataset";
 import {
   BUILT_IN_TEMPLATES,
+  badInput,
   checked,
   IMAGE_EMBEDDERS,
   type ImageEmbedder,
@@ -12,7 +13,9 @@ import {
   templateSchema,
 } from "@figqa/domain";
 import { type ModelSettings, modelSettingsSchema } from "@figqa/inference";
+import { EXECUTION_PROVIDERS, type ExecutionProvider } from "@figqa/models";
 import type { PoolSource } from "@figqa/retrieval";
+import { isPostgres } from "@figqa/store";
 import envPaths from "env-paths";
 import { parse } from "yaml";
 import { z } from "zod";
@@ -24,7 +27,9 @@ const whole = (pattern: RegExp): z.ZodString => z.string().regex(new RegExp(`^${
 const fileSchema = z.strictObject({
   exemplars: z.string().optional(),
   exemplarImages: z.string().optional(),
+  store: z.string().min(1).optional(),
   cache: z.string().optional(),
+  executionProvider: z.enum(EXECUTION_PROVIDERS).optional(),
   models: z.record(whole(MODEL_NAME), modelSettingsSchema).default({}),
   embedder: z.enum(IMAGE_EMBEDDERS).default("clip"),
   policy: z.union([z.string(), z.looseObject({})]).optional(),
@@ -43,7 +48,9 @@ export interface Config {
   file: string | undefined;
   folder: string;
   pool: PoolSource | undefined;
+  store: string | undefined;
   cacheDir: string;
+  provider: ExecutionProvider | undefined;
   models: Map<string, ModelSettings>;
   embedder: ImageEmbedder;
   /** As written: it is read only by a command that uses it. */
@@ -70,6 +77,8 @@ export function configOf(content: unknown, file: string | undefined): Config {
     file,
     folder,
     pool: pool ? { path: pool, images: pathOf(keys.exemplarImages) } : undefined,
+    store: keys.store,
+    provider: keys.executionProvider,
     cacheDir: pathOf(keys.cache) ?? defaultCacheDir(),
     models: new Map(Object.entries(keys.models).map(([name, settings]) => [name, located(settings)])),
     embedder: keys.embedder,
@@ -77,6 +86,15 @@ export function configOf(content: unknown, file: string | undefined): Config {
     templates: new Map([...BUILT_IN_TEMPLATES, ...Object.entries(keys.prompts)]),
     countEndToken: keys.countEndToken,
   };
+}
+
+/** The store's file or URL. The variable keeps a password out of files and command lines. */
+export function storeOf({ store, folder }: Config, flags: { store?: string }): string {
+  const given = flags.store || process.env.FIGQA_STORE;
+  const location = given || store || ".figqa/store.db";
+  if (isPostgres(location)) return location;
+  if (location.includes("://")) throw badInput("The store is a SQLite file's path, or a postgres:// URL.");
+  return resolve(given ? "." : folder, location);
 }
 
 export function readYaml(path: string): Promise<unknown> {

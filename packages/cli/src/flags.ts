@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { type Command, InvalidArgumentError, Option } from "commander";
 
 /** Every command takes these. */
@@ -15,10 +16,12 @@ export interface SetupFlags extends GlobalFlags {
   model?: string;
   apiKeyEnv?: string;
   logprobs?: boolean;
+  store?: string;
 }
 
 export interface ClientFlags extends SetupFlags {
   server?: string;
+  fresh?: boolean;
 }
 
 export function withPolicyFlags(command: Command): Command {
@@ -29,9 +32,45 @@ export function withPolicyFlags(command: Command): Command {
     .option("--policy <policy>", '"paper", or a policy file');
 }
 
-export function withModelFlags(command: Command): Command {
+export function withPoolFlag(command: Command): Command {
+  return command.option("--exemplars <file>", "the pool of solved examples");
+}
+
+export function withStoreFlag(command: Command): Command {
+  return command.option("--store <file|url>", "where replies are kept (default: .figqa/store.db)");
+}
+
+export function withFreshFlag(command: Command): Command {
+  return command.option("--fresh", "ask again, and replace the stored replies");
+}
+
+export function freshToken({ fresh }: { fresh?: boolean }): string {
+  return fresh ? randomUUID() : "";
+}
+
+export function withDatasetFlags(command: Command): Command {
   return command
-    .option("--exemplars <file>", "the pool of solved examples")
+    .argument("<dataset>")
+    .option("--limit <count>", "at most so many questions: a seeded sample of whole figures", positiveInteger)
+    .option("--images <folder>", "where the figures are (default: beside the data set)");
+}
+
+export function withGridFlags(command: Command): Command {
+  return command
+    .option("--strategies <list>", "strategies, with commas between them", commaList)
+    .addOption(new Option("--grid <name>", "the paper's 15 strategies").choices(["paper"]));
+}
+
+export function withInferenceFlag(command: Command): Command {
+  return command.option(
+    "--inference <[model=]address>",
+    "an inference service to call; repeat it by model",
+    repeated,
+  );
+}
+
+export function withModelFlags(command: Command): Command {
+  return withStoreFlag(withPoolFlag(command))
     .option("--url <url>", "an OpenAI-compatible server to ask, in place of the configured models")
     .option("--model <name>", "the model to ask at --url, if it has several")
     .option("--api-key-env <variable>", "the environment variable that holds the key for --url")
@@ -42,6 +81,7 @@ export function withClientFlags(command: Command): Command {
   return withModelFlags(withPolicyFlags(command)).addOption(
     new Option("--server <address>", "a running figqa to ask, which has its own pool and models").conflicts([
       "exemplars",
+      "store",
       "url",
       "model",
       "apiKeyEnv",
@@ -62,3 +102,18 @@ export function repeated(value: string, earlier: string[] = []): string[] {
 
 export const DEFAULT_PORTS = { coordinator: 50051, embedding: 50052, retrieval: 50053, inference: 50054 };
 export type ServiceName = keyof typeof DEFAULT_PORTS;
+
+export function commaList(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(",").map((name) => name.trim())].filter(Boolean);
+}
+
+export function shardOf(text: string): { index: number; count: number } {
+  const [index = 0, count = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index < 1 || index > count) throw new InvalidArgumentError("Write I/N, with I from 1 to N, as in 2/4.");
+  return { index, count };
+}
+
+export function days(text: string): number {
+  if (!/^\d{1,5}(?:\.\d+)?d?$/.test(text)) throw new InvalidArgumentError("It must be a number of days.");
+  return Number.parseFloat(text);
+}

@@ -9,6 +9,7 @@ import {
   parseAddress,
 } from "@figqa/rpc";
 import type { ClientFlags } from "./flags.ts";
+import type { Remotes } from "./remotes.ts";
 import { loadSetup, policyOfFlags, type Setup } from "./setup.ts";
 import { type System, startSystem } from "./system.ts";
 import { say, showProgress } from "./terminal.ts";
@@ -17,6 +18,7 @@ import { say, showProgress } from "./terminal.ts";
 export async function withSystem<Result>(
   setup: Setup,
   use: (system: System) => Promise<Result>,
+  remotes: Remotes = {},
 ): Promise<Result> {
   const warned = new Set<string>();
   const log = jsonLog("warn", {
@@ -26,7 +28,7 @@ export async function withSystem<Result>(
       warned.add(msg);
     },
   });
-  const system = startSystem(setup, { telemetry: createTelemetry(log), onProgress: showProgress });
+  const system = startSystem(setup, { telemetry: createTelemetry(log), onProgress: showProgress }, remotes);
   try {
     return await use(system);
   } finally {

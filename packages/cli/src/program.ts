@@ -1,19 +1,28 @@
 import { Argument, Command, InvalidArgumentError, Option } from "commander";
 import {
+  commaList,
   DEFAULT_PORTS,
+  days,
   positiveInteger,
   repeated,
+  shardOf,
   withClientFlags,
+  withDatasetFlags,
+  withFreshFlag,
+  withGridFlags,
+  withInferenceFlag,
   withModelFlags,
   withPolicyFlags,
+  withPoolFlag,
+  withStoreFlag,
 } from "./flags.ts";
 import { VERSION } from "./version.ts";
 
 const METRICS = ["rouge"];
 
 function metricList(text: string): string[] {
-  const names = text.split(",").map((name) => name.trim());
-  if (names.every((name) => METRICS.includes(name))) return names;
+  const names = commaList(text);
+  if (names.length > 0 && names.every((name) => METRICS.includes(name))) return names;
   throw new InvalidArgumentError(`Choose from ${METRICS.join(", ")}.`);
 }
 
@@ -34,37 +43,47 @@ export function createProgram(): Command {
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
 
-  withClientFlags(
-    program
-      .command("ask")
-      .description("answer one question")
-      .argument("<image>", "the figure")
-      .argument("<question>")
-      .option("--option <text>", "a choice; repeat it for A, B, ...", repeated)
-      .option("--caption <text>", "the figure's caption")
-      .option("--figure-type <type>", 'such as "line chart"')
-      .option("--subfigures <count>", "how many sub-figures it has", positiveInteger)
-      .option("--show-prompt", "print each prompt too")
-      .option("--timeout <seconds>", "give up after this long", positiveInteger),
-  ).action(lazily(async () => (await import("./commands/ask.ts")).ask));
+  const command = (
+    name: string,
+    description: string,
+    ...groups: ((command: Command) => Command)[]
+  ): Command =>
+    groups.reduce((added, withGroup) => withGroup(added), program.command(name).description(description));
 
-  withClientFlags(
-    program
-      .command("run")
-      .description("answer a data set")
-      .argument("<dataset>")
-      .requiredOption("--out <file.csv>", "the run file to write")
-      .option(
-        "--limit <count>",
-        "at most so many questions: a seeded sample of whole figures",
-        positiveInteger,
-      )
-      .option("--images <folder>", "where the figures are (default: beside the data set)"),
-  ).action(lazily(async () => (await import("./commands/run.ts")).run));
+  command("ask", "answer one question", withClientFlags, withFreshFlag)
+    .argument("<image>", "the figure")
+    .argument("<question>")
+    .option("--option <text>", "a choice; repeat it for A, B, ...", repeated)
+    .option("--caption <text>", "the figure's caption")
+    .option("--figure-type <type>", 'such as "line chart"')
+    .option("--subfigures <count>", "how many sub-figures it has", positiveInteger)
+    .option("--show-prompt", "print each prompt too")
+    .option("--timeout <seconds>", "give up after this long", positiveInteger)
+    .action(lazily(async () => (await import("./commands/ask.ts")).ask));
 
-  program
-    .command("score")
-    .description("score a run against gold answers")
+  command("run", "answer a data set", withDatasetFlags, withClientFlags, withFreshFlag)
+    .requiredOption("--out <file.csv>", "the run file to write")
+    .action(lazily(async () => (await import("./commands/run.ts")).run));
+
+  command(
+    "sweep",
+    "answer a data set under many strategies; run it again to resume",
+    withGridFlags,
+    withDatasetFlags,
+    withModelFlags,
+    withFreshFlag,
+    withInferenceFlag,
+  )
+    .option("--out <folder>", "where each strategy's run file goes")
+    .option("--dry-run", "print the calls and tokens that it would take, and make none")
+    .option("--shard <I/N>", "do one of N even shares, counted from 1", shardOf)
+    .addOption(
+      new Option("--race", "find the best strategy, dropping those that fall behind").conflicts("shard"),
+    )
+    .option("--per-kind", "with --race: find the best for each kind of question")
+    .action(lazily(async () => (await import("./commands/sweep.ts")).sweep));
+
+  command("score", "score a run against gold answers")
     .argument("<run.csv>")
     .requiredOption("--gold <dataset>", "the data set with the answers")
     .option("--metrics <list>", `from ${METRICS.join(", ")}`, metricList, METRICS)
@@ -72,38 +91,54 @@ export function createProgram(): Command {
     .addOption(new Option("--missing <rule>", "how unanswered questions count").choices(["zero", "skip"]))
     .action(lazily(async () => (await import("./commands/score.ts")).score));
 
-  withModelFlags(
-    withPolicyFlags(
-      program
-        .command("serve")
-        .description("serve one service over gRPC, or all in one process")
-        .addArgument(new Argument("[service]").choices(Object.keys(DEFAULT_PORTS)))
-        .option(
-          "--listen <address>",
-          "HOST:PORT, or a port on 127.0.0.1 (default: 50051 to 50054, by service)",
-        )
-        .option("--metrics <address>", "where /metrics is served (default: a free port on the same host)")
-        .option("--embedding <address>", "the embedding service to call")
-        .option("--retrieval <address>", "the retrieval service to call")
-        .option(
-          "--inference <[model=]address>",
-          "the inference service to call; repeat it by model",
-          repeated,
-        )
-        .option("--grace <seconds>", "how long calls may go on after SIGTERM", positiveInteger, 30)
-        .addOption(
-          new Option("--log-level <level>").choices(["debug", "info", "warn", "error"]).default("info"),
-        ),
-    ),
-  ).action(lazily(async () => (await import("./commands/serve.ts")).serve));
+  command(
+    "index",
+    "embed the pool and a data set's questions ahead of time",
+    withDatasetFlags,
+    withPoolFlag,
+    withPolicyFlags,
+    withGridFlags,
+  )
+    .option(
+      "--embedders <list>",
+      "from sbert, clip, blip2, dino (default: those that the policy needs)",
+      commaList,
+    )
+    .action(lazily(async () => (await import("./commands/build-index.ts")).buildIndex));
 
-  withClientFlags(program.command("doctor").description("say what is wrong with this set-up")).action(
+  command(
+    "serve",
+    "serve one service over gRPC, or all in one process",
+    withPolicyFlags,
+    withModelFlags,
+    withInferenceFlag,
+  )
+    .addArgument(new Argument("[service]").choices(Object.keys(DEFAULT_PORTS)))
+    .option("--embedding <address>", "the embedding service to call")
+    .option("--retrieval <address>", "the retrieval service to call")
+    .option("--listen <address>", "HOST:PORT, or a port on 127.0.0.1 (default: 50051 to 50054, by service)")
+    .option("--metrics <address>", "where /metrics is served (default: a free port on the same host)")
+    .option("--grace <seconds>", "how long calls may go on after SIGTERM", positiveInteger, 30)
+    .addOption(new Option("--log-level <level>").choices(["debug", "info", "warn", "error"]).default("info"))
+    .action(lazily(async () => (await import("./commands/serve.ts")).serve));
+
+  const store = command("store", "look after the stored replies");
+  withStoreFlag(store.command("stats"))
+    .description("count the replies and what they cost, by model")
+    .action(lazily(async () => (await import("./commands/store.ts")).stats));
+  withStoreFlag(store.command("prune"))
+    .description("delete the replies that meet every condition given")
+    .option("--older-than <days>", "stored more than so many days ago", days)
+    .option("--model <id>", "of this model, as `stats` names it")
+    .addOption(new Option("--all", "all of them").conflicts(["olderThan", "model"]))
+    .option("--dry-run", "only say what would go")
+    .action(lazily(async () => (await import("./commands/store.ts")).prune));
+
+  command("doctor", "say what is wrong with this set-up", withClientFlags).action(
     lazily(async () => (await import("./commands/doctor.ts")).doctor),
   );
 
-  program
-    .command("demo")
-    .description("draw a few charts and answer questions about them, with the embedded model")
+  command("demo", "draw a few charts and answer questions about them, with the embedded model")
     .option("--out <folder>", "keep the charts, questions and configuration here")
     .action(lazily(async () => (await import("./commands/demo.ts")).demo));
 

@@ -11,14 +11,15 @@ import {
 } from "@figqa/domain";
 import { type ModelSettings, modelSettingsSchema } from "@figqa/inference";
 import { SMOLVLM } from "@figqa/models";
-import { type Config, loadConfig, readYaml } from "./config.ts";
+import { type Config, loadConfig, readYaml, storeOf } from "./config.ts";
 import type { SetupFlags } from "./flags.ts";
 
 const EMBEDDED = "smolvlm";
 const AT_URL = "server";
 
 /** The configuration once the command line has had its say. */
-export interface Setup extends Omit<Config, "policy"> {
+export interface Setup extends Omit<Config, "policy" | "store"> {
+  store: string;
   policy: Policy | undefined;
 }
 
@@ -38,17 +39,14 @@ export async function policyOfFlags({ strategy, policy }: SetupFlags): Promise<P
   return policy === undefined ? undefined : readPolicy(policy, ".");
 }
 
-/** `--url` takes the embedded model's place, and that of the one that the policy names. */
+/** `--url` takes the embedded model's place, and that of the one model that is asked for. */
 function modelsAtUrl(
   { url, model, apiKeyEnv, logprobs }: SetupFlags,
-  policy: Policy,
+  asked: string[],
 ): Map<string, ModelSettings> {
-  const names = modelsOf(policy);
-  if (names.length > 1) {
-    throw badInput(
-      `--url gives one model, and the policy needs ${names.join(" and ")}. List them in figqa.yaml.`,
-    );
-  }
+  const names = [...new Set(asked)];
+  if (names.length > 1)
+    throw badInput(`--url gives one model, and this needs ${names.join(" and ")}. List them in figqa.yaml.`);
   const settings = checked(modelSettingsSchema, { url, model, apiKeyEnv, logprobs }, "The command line");
   return new Map([...names, AT_URL, EMBEDDED].map((name) => [name, settings]));
 }
@@ -59,11 +57,16 @@ async function configuredPolicy({ policy, folder, models }: Config): Promise<Pol
   return others.length === 0 ? singlePolicy(`${only}:0s`) : undefined;
 }
 
-export async function setupOf(config: Config, flags: SetupFlags, named?: Policy): Promise<Setup> {
+export async function setupOf(
+  config: Config,
+  flags: SetupFlags,
+  named: { policy?: Policy | undefined; models: string[] },
+): Promise<Setup> {
+  const store = storeOf(config, flags);
   const pool = flags.exemplars === undefined ? config.pool : { path: flags.exemplars, images: undefined };
   if (flags.url !== undefined) {
-    const policy = named ?? singlePolicy(`${AT_URL}:0s`);
-    return { ...config, pool, policy, models: modelsAtUrl(flags, policy) };
+    const policy = named.policy ?? singlePolicy(`${AT_URL}:0s`);
+    return { ...config, pool, store, policy, models: modelsAtUrl(flags, named.models) };
   }
   if (flags.model !== undefined || flags.apiKeyEnv !== undefined || flags.logprobs === false) {
     throw badInput(
@@ -73,9 +76,10 @@ export async function setupOf(config: Config, flags: SetupFlags, named?: Policy)
   const embedded = config.models.get(EMBEDDED) ?? modelSettingsSchema.parse({});
   const model = embedded.model ?? (embedded.url ? undefined : SMOLVLM);
   const models = new Map([...config.models, [EMBEDDED, { ...embedded, model }]]);
-  return { ...config, pool, models, policy: named ?? (await configuredPolicy(config)) };
+  return { ...config, pool, store, models, policy: named.policy ?? (await configuredPolicy(config)) };
 }
 
 export async function loadSetup(flags: SetupFlags): Promise<Setup> {
-  return setupOf(await loadConfig(flags.config), flags, await policyOfFlags(flags));
+  const policy = await policyOfFlags(flags);
+  return setupOf(await loadConfig(flags.config), flags, { policy, models: policy ? modelsOf(policy) : [] });
 }

@@ -14,16 +14,9 @@ import {
   RetrievalService,
   type Telemetry,
 } from "@figqa/rpc";
+import { openStore } from "@figqa/store";
+import type { Remotes } from "./remotes.ts";
 import type { Setup } from "./setup.ts";
-
-/** The services that run in other processes. */
-export interface Remotes {
-  embedding?: Address | undefined;
-  retrieval?: Address | undefined;
-  inference?: Address | undefined;
-  /** For models with an inference service of their own. */
-  inferenceByModel?: ReadonlyMap<string, Address>;
-}
 
 /** A client of each service in this process. A service loads nothing until it is called. */
 export interface System {
@@ -31,6 +24,8 @@ export interface System {
   retrieval: Client<typeof RetrievalService>;
   inference: Client<typeof InferenceService>;
   coordinator: Client<typeof EnsembleService>;
+  /** The inference service that has a model, here or in another process. */
+  inferenceFor(model: string): Client<typeof InferenceService>;
   checkModel(name: string): Promise<string>;
   close(): Promise<void>;
 }
@@ -40,14 +35,14 @@ export function startSystem(
   { telemetry, onProgress }: { telemetry: Telemetry; onProgress: OnProgress },
   remotes: Remotes = {},
 ): System {
-  const { cacheDir, models, pool } = setup;
+  const { cacheDir, models, pool, provider } = setup;
   const connections: { close(): void }[] = [];
   function kept<Opened extends { close(): void }>(opened: Opened): Opened {
     connections.push(opened);
     return opened;
   }
 
-  const embedders = builtInEmbedders({ cacheDir, onProgress });
+  const embedders = builtInEmbedders({ cacheDir, onProgress, provider });
   const embedding = localClient(
     EmbeddingService,
     kept(createEmbedding({ embedders, cacheDir, telemetry })).handlers,
@@ -61,7 +56,14 @@ export function startSystem(
   });
   const retrieval = localClient(RetrievalService, retrievalHandlers, telemetry);
 
-  const modelServers = createInference({ models, cacheDir, onProgress, telemetry });
+  const modelServers = createInference({
+    models,
+    cacheDir,
+    onProgress,
+    provider,
+    telemetry,
+    openStore: () => openStore(setup.store),
+  });
   const inference = localClient(InferenceService, modelServers.handlers, telemetry);
   const inferenceAt = (address: Address): System["inference"] =>
     kept(connect(InferenceService, address)).client;
@@ -70,17 +72,20 @@ export function startSystem(
     [...(remotes.inferenceByModel ?? [])].map(([model, address]) => [model, inferenceAt(address)]),
   );
 
+  const inferenceFor: System["inferenceFor"] = (model) => byModel.get(model) ?? anyModel;
+
   const coordinatorHandlers = createCoordinator({
     ...setup,
     telemetry,
     retrieval: remotes.retrieval ? kept(connect(RetrievalService, remotes.retrieval)).client : retrieval,
-    inferenceFor: (model) => byModel.get(model) ?? anyModel,
+    inferenceFor,
   });
   return {
     embedding,
     retrieval,
     inference,
     coordinator: localClient(EnsembleService, coordinatorHandlers, telemetry),
+    inferenceFor,
     checkModel: modelServers.check,
     async close() {
       for (const connection of connections) connection.close();

@@ -22,6 +22,14 @@ export interface Paired {
   missing: number;
 }
 
+export function checkSolved({ path, items }: Dataset): void {
+  const unsolved = items.filter(({ answer }) => !answer?.trim());
+  refuseIfAny(
+    `${path} has rows with no answer`,
+    unsolved.map(({ row }) => `row ${row}`),
+  );
+}
+
 /** The record says what was asked. Without one it is the whole set, unless the run is just a `--limit` sample. */
 function askedOf({ answers, record }: Run, { items, path }: Dataset): Item[] {
   if (record === undefined) {
@@ -40,7 +48,8 @@ function askedOf({ answers, record }: Run, { items, path }: Dataset): Item[] {
       .filter((item) => hashes.get(item.id) !== questionHash(item))
       .map(({ row, id }) => `row ${row} (${id})`),
   );
-  return record.dataset.limit === undefined ? items : known;
+  const { limit } = record.dataset;
+  return limit === undefined || record.partial ? sampleOf(items, limit) : known;
 }
 
 /** Lines a run up with the gold answers, and refuses whatever would make the score mislead. */
@@ -51,18 +60,16 @@ export function pairWithGold(run: Run, gold: Dataset, rule: MissingRule | undefi
     [...run.answers.keys()].filter((id) => !ids.has(id)),
   );
   const asked = askedOf(run, gold);
-  refuseIfAny(
-    `${gold.path} has rows with no gold answer`,
-    asked.filter(({ answer }) => !answer?.trim()).map(({ row }) => `row ${row}`),
-  );
+  checkSolved({ ...gold, items: asked });
 
   const all = asked.map((item) => ({ item, gold: item.answer ?? "", answer: run.answers.get(item.id) }));
   const answered = all.filter(({ answer }) => answer !== undefined);
   const missing = all.length - answered.length;
   if (answered.length === 0) throw badInput(`${run.name} has no answers.`);
   if (missing > 0 && rule === undefined) {
+    const partial = run.record?.partial ? ` It is partial: ${run.record.partial}.` : "";
     throw badInput(
-      `${run.name} has no answer to ${missing} of its ${all.length} questions. Run it again to fill the gaps, ` +
+      `${run.name} has no answer to ${missing} of its ${all.length} questions.${partial} Run it again to fill the gaps, ` +
         "or say how they count: --missing zero scores them 0, and --missing skip leaves them out.",
     );
   }

@@ -14,8 +14,18 @@ const recordSchema = z.object({
   runHash: z.string(),
   version: z.string(),
   dataset: z.object({ file: z.string(), hash: z.string(), limit: z.number().optional() }),
+  /** Why it leaves questions out on purpose: it is a shard, or it ran in a race. */
+  partial: z.string().optional(),
   policy: policySchema,
-  models: z.array(z.object({ name: z.string(), id: z.string(), revision: z.string() })),
+  models: z.array(
+    z.object({
+      name: z.string(),
+      id: z.string(),
+      revision: z.string(),
+      sampling: z.record(z.string(), z.unknown()).optional(),
+    }),
+  ),
+  systemFingerprints: z.record(z.string(), z.array(z.string())),
   indexes: z.record(
     z.string(),
     z.object({ poolHash: z.string(), poolSize: z.number(), embedderIdentity: z.string() }),
@@ -23,6 +33,7 @@ const recordSchema = z.object({
   prompts: z.record(z.string(), z.unknown()),
   countEndToken: z.boolean(),
   usage: usageSchema.optional(),
+  gpuHours: z.number().optional(),
   answers: z.array(z.object({ ...asked, ...replySchema.shape })),
   failures: z.array(z.object({ ...asked, code: z.string(), message: z.string() })),
 });
@@ -63,7 +74,7 @@ export async function checkWritable(path: string): Promise<void> {
 
 export async function writeRun(path: string, record: UnsavedRecord): Promise<void> {
   const csv = formatRun(new Map(record.answers.map(({ id, answer }) => [id, answer])));
-  const whole = recordSchema.parse({ format: 1, runHash: sha256(csv), ...record });
+  const whole: RunRecord = { format: 1, runHash: sha256(csv), ...record };
   await writeWhole(recordPathOf(path), `${JSON.stringify(whole)}\n`);
   await writeWhole(path, csv);
 }

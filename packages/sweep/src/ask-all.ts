@@ -18,14 +18,16 @@ export interface Asking {
 export interface AskOptions {
   ensemble: Client<typeof EnsembleService>;
   imageFolder: string;
+  /** A token that makes the models answer again; empty to reuse stored replies. */
+  fresh: string;
   signal: AbortSignal;
 }
 
 /** Streams questions to the coordinator, and tells `settle` of each outcome. If it throws, the stream ends. */
 export async function askAll(
   askings: Asking[],
-  { ensemble, imageFolder, signal }: AskOptions,
-  settle: (asking: Asking, outcome: StageReply | FigqaError) => void,
+  { ensemble, imageFolder, fresh, signal }: AskOptions,
+  settle: (asking: Asking, outcome: StageReply | FigqaError, reused?: boolean) => void,
 ): Promise<void> {
   async function* requests(): AsyncIterable<Init<typeof AnswerStreamRequestSchema>> {
     let last: { file: string; image: NormalImage | FigqaError } | undefined;
@@ -38,14 +40,17 @@ export async function askAll(
       else
         yield {
           id: String(index),
-          request: { image: last.image.png, question, figureId, strategy: asking.strategy },
+          request: { image: last.image.png, question, figureId, strategy: asking.strategy, fresh },
         };
     }
   }
 
   for await (const { id, outcome } of ensemble.answerStream(requests(), { signal })) {
     const asking = at(askings, Number(id));
-    if (outcome.case === "response") settle(asking, stageSchema.parse(outcome.value.stages[0]));
+    if (outcome.case === "response") {
+      const stage = at(outcome.value.stages, 0);
+      settle(asking, stageSchema.parse(stage), stage.reused);
+    }
     if (outcome.case === "failure") settle(asking, fromFailure(outcome.value));
   }
 }

@@ -7,22 +7,13 @@ import {
   parseStrategy,
   type Reply,
   type StageReply,
-  totalUsage,
 } from "@figqa/domain";
 import { type Asking, type AskOptions, askAll } from "./ask-all.ts";
+import { type Outcomes, replyOf } from "./outcomes.ts";
 import { stopRule } from "./stop-rule.ts";
+import { createTally, type Tally } from "./tally.ts";
 
-export interface Outcomes {
-  /** For each item, in the order given: its answer, or why it has none. */
-  byItem: Map<Item, Reply | FigqaError>;
-  /** What ended the work early, if anything did. */
-  stopped: FigqaError | undefined;
-}
-
-function replyOf({ answer, confidence, strategy }: StageReply, stages: StageReply[]): Reply {
-  const usage = totalUsage(stages.map(({ completion }) => completion?.usage));
-  return { answer, confidence, strategy, stages, usage, degraded: false };
-}
+const NOT_ASKED = new FigqaError("CANCELLED", "The run stopped before this was answered.");
 
 /**
  * Answers a data set by a policy, one model at a time, so that only one needs GPUs. A failed call
@@ -32,7 +23,7 @@ export async function runPolicy(
   policy: Policy,
   items: Item[],
   options: AskOptions & { onProgress: OnProgress },
-): Promise<Outcomes> {
+): Promise<{ outcomes: Outcomes; tally: Tally }> {
   const stages = new Map(items.map((item): [Item, StageReply[]] => [item, []]));
   const faults = new Map<Item, FigqaError>();
   const stagesOf = (item: Item): StageReply[] => stages.get(item) ?? [];
@@ -46,26 +37,22 @@ export async function runPolicy(
     });
   }
 
+  const tally = createTally(options.onProgress);
   async function askModel(model: string, askings: Asking[]): Promise<void> {
     const check = stopRule();
-    let done = 0;
-    const report = (): void => {
-      const note = faults.size > 0 ? `${faults.size} failed` : undefined;
-      options.onProgress({ task: `Asking ${model}`, done, total: askings.length, unit: "items", note });
-    };
-    report();
-    await askAll(askings, options, ({ item }, outcome) => {
+    const count = tally.begin(model, askings.length, 0);
+    let left = askings.length;
+    await askAll(askings, options, ({ item }, outcome, reused) => {
       const fault = outcome instanceof FigqaError ? outcome : undefined;
       if (outcome instanceof FigqaError) faults.set(item, outcome);
       else stagesOf(item).push(outcome);
-      done += 1;
-      report();
+      left -= 1;
+      count(fault ? "failed" : reused ? "reused" : "modelCalls");
       check(figureOf(item), fault);
     });
-    if (done < askings.length) throw new FigqaError("INTERNAL", "The coordinator left questions unanswered.");
+    if (left > 0) throw new FigqaError("INTERNAL", "The coordinator left questions unanswered.");
   }
 
-  let stopped: FigqaError | undefined;
   try {
     let model = "";
     for (let left = waiting(); left[0]; left = waiting()) {
@@ -76,13 +63,13 @@ export async function runPolicy(
       );
     }
   } catch (caught) {
-    stopped = FigqaError.from(caught);
+    tally.stops.push(FigqaError.from(caught));
   }
 
   const outcomeOf = (item: Item): Reply | FigqaError => {
     const step = nextStep(policy, item.question, stagesOf(item));
     if ("keep" in step) return replyOf(step.keep, stagesOf(item));
-    return faults.get(item) ?? new FigqaError("CANCELLED", "The run stopped before this was answered.");
+    return faults.get(item) ?? NOT_ASKED;
   };
-  return { byItem: new Map(items.map((item) => [item, outcomeOf(item)])), stopped };
+  return { outcomes: new Map(items.map((item) => [item, outcomeOf(item)])), tally };
 }

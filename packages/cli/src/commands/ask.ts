@@ -1,6 +1,6 @@
 import { replySchema } from "@figqa/domain";
 import { loadImage } from "@figqa/images";
-import type { ClientFlags } from "../flags.ts";
+import { type ClientFlags, freshToken } from "../flags.ts";
 import { warnOfEmbedded, withCoordinator } from "../open.ts";
 import { stagesText } from "../reply-text.ts";
 import { printResult, say } from "../terminal.ts";
@@ -23,7 +23,9 @@ export async function ask(imagePath: string, text: string, flags: AskFlags): Pro
     // A server may still answer with a part of its policy out of order; here, that is a fault to mend first.
     if (flags.server === undefined) warnOfEmbedded((await coordinator.preparePolicy({ policy })).models);
     const signal = timeout === undefined ? undefined : AbortSignal.timeout(timeout * 1000);
-    return replySchema.parse(await coordinator.answer({ image, question, policy, showPrompt }, { signal }));
+    return replySchema.parse(
+      await coordinator.answer({ image, question, policy, showPrompt, fresh: freshToken(flags) }, { signal }),
+    );
   });
 
   if (reply.degraded)

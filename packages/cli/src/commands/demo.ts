@@ -5,7 +5,7 @@ import { loadDataset } from "@figqa/dataset";
 import { writeDemo } from "@figqa/demo";
 import { replySchema } from "@figqa/domain";
 import { loadImage } from "@figqa/images";
-import type { GlobalFlags } from "../flags.ts";
+import { freshToken, type GlobalFlags } from "../flags.ts";
 import { warnOfEmbedded, withSystem } from "../open.ts";
 import { stagesText } from "../reply-text.ts";
 import { loadSetup } from "../setup.ts";
@@ -18,22 +18,27 @@ export interface DemoFlags extends GlobalFlags {
 async function answerDemo(folder: string, flags: DemoFlags): Promise<void> {
   const files = await writeDemo(folder);
   const { items } = await loadDataset(files.questions);
+  // A demo shows the model at work, not the store.
+  const fresh = freshToken({ fresh: true });
   const show = (text: string): unknown => flags.json || process.stdout.write(`${text}\n`);
 
-  const answers = await withSystem(await loadSetup({ config: files.config }), async ({ coordinator }) => {
-    warnOfEmbedded((await coordinator.preparePolicy({})).models);
-    const answers = [];
-    for (const { imageFile, question, answer: expected = "" } of items) {
-      const { png: image } = await loadImage(join(files.images, imageFile));
-      const reply = replySchema.parse(await coordinator.answer({ image, question }));
-      const right = reply.answer.toLowerCase() === expected.toLowerCase();
-      const options = question.options.map(({ label, text }) => `  ${label}: ${text}`).join("");
-      show(`\n${imageFile}: ${question.text}${options}\n${stagesText(reply, "  ")}`);
-      show(`  => ${reply.answer} (${right ? "right" : `the data says: ${expected}`})`);
-      answers.push({ image: imageFile, question: question.text, expected, right, ...reply });
-    }
-    return answers;
-  });
+  const answers = await withSystem(
+    await loadSetup({ config: files.config, store: join(folder, ".figqa/store.db") }),
+    async ({ coordinator }) => {
+      warnOfEmbedded((await coordinator.preparePolicy({})).models);
+      const answers = [];
+      for (const { imageFile, question, answer: expected = "" } of items) {
+        const { png: image } = await loadImage(join(files.images, imageFile));
+        const reply = replySchema.parse(await coordinator.answer({ image, question, fresh }));
+        const right = reply.answer.toLowerCase() === expected.toLowerCase();
+        const options = question.options.map(({ label, text }) => `  ${label}: ${text}`).join("");
+        show(`\n${imageFile}: ${question.text}${options}\n${stagesText(reply, "  ")}`);
+        show(`  => ${reply.answer} (${right ? "right" : `the data says: ${expected}`})`);
+        answers.push({ image: imageFile, question: question.text, expected, right, ...reply });
+      }
+      return answers;
+    },
+  );
 
   const right = answers.filter((answer) => answer.right).length;
   const escalated = answers.filter(({ stages }) => stages.length > 1).length;

@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import { access, constants, mkdir } from "node:fs/promises";
 import { FigqaError, modelsOf, strategiesOf } from "@figqa/domain";
 import { normaliseImage } from "@figqa/images";
 import { checkRuntime } from "@figqa/models";
 import { loadPool } from "@figqa/retrieval";
+import { isPostgres, openStore, storeName } from "@figqa/store";
 import { loadConfig } from "../config.ts";
 import type { ClientFlags } from "../flags.ts";
 import { withCoordinator, withSystem } from "../open.ts";
@@ -42,6 +44,13 @@ async function checkCache(folder: string): Promise<string> {
   return folder;
 }
 
+async function checkStore(location: string): Promise<string> {
+  if (!isPostgres(location) && !existsSync(location))
+    return `${location}, which will be made at its first use`;
+  await (await openStore(location)).close();
+  return storeName(location);
+}
+
 async function checkPool({ pool: source }: Setup): Promise<string> {
   if (source === undefined) return "none, so only 0s strategies work";
   const pool = await loadPool(source);
@@ -63,6 +72,7 @@ async function examineSetup(flags: ClientFlags): Promise<Finding[]> {
   return withSystem(setup, async ({ checkModel, coordinator }) => [
     configuration,
     await finding("Cache", () => checkCache(setup.cacheDir)),
+    await finding("Store", () => checkStore(setup.store)),
     await finding("Pool", () => checkPool(setup)),
     ...(await Promise.all([...models].map((name) => finding(`Model ${name}`, () => checkModel(name))))),
     await finding("Policy", async () => {

@@ -1,12 +1,12 @@
-import { existsSync } from "node:fs";
-import { checkWritable, findImageFolder, loadDataset, sampleOf, writeRun } from "@figqa/dataset";
+import { checkWritable, findImageFolder, loadDataset, sampleOf } from "@figqa/dataset";
 import { policySchema } from "@figqa/domain";
 import { recordOf, runPolicy } from "@figqa/sweep";
-import { failuresText } from "../failures-text.ts";
-import type { ClientFlags } from "../flags.ts";
+import { reportFailures, reportStops } from "../failures.ts";
+import { type ClientFlags, freshToken } from "../flags.ts";
 import { warnOfEmbedded, withCoordinator } from "../open.ts";
+import { saveRun } from "../save-run.ts";
 import { stopSignal } from "../stop-signal.ts";
-import { endProgress, printResult, say, showProgress } from "../terminal.ts";
+import { endProgress, printResult, showProgress } from "../terminal.ts";
 import { VERSION } from "../version.ts";
 
 export interface RunFlags extends ClientFlags {
@@ -22,33 +22,46 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
   const imageFolder = findImageFolder({ path, items }, flags.images);
   await checkWritable(out);
 
-  const { outcomes, prepared } = await withCoordinator(flags, async (ensemble, policy) => {
+  const { outcomes, tally, prepared } = await withCoordinator(flags, async (ensemble, policy) => {
     const prepared = await ensemble.preparePolicy({ policy });
     warnOfEmbedded(prepared.models);
-    const options = { ensemble, imageFolder, onProgress: showProgress, signal: stopSignal() };
-    return { prepared, outcomes: await runPolicy(policySchema.parse(prepared.policy), items, options) };
+    const options = {
+      ensemble,
+      imageFolder,
+      fresh: freshToken(flags),
+      onProgress: showProgress,
+      signal: stopSignal(),
+    };
+    return { prepared, ...(await runPolicy(policySchema.parse(prepared.policy), items, options)) };
   });
   endProgress();
+  reportStops(tally.stops);
 
   const record = recordOf(outcomes, { version: VERSION, dataset, limit, prepared });
-  const { answers, failures, usage } = record;
-  // A run that got nothing must not wipe out an earlier one.
-  const keepsEarlier = answers.length === 0 && existsSync(out);
-  if (!keepsEarlier) await writeRun(out, record);
+  await saveRun(out, record);
+  const { answers, failures, usage, gpuHours } = record;
+  reportFailures(failures);
 
-  if (failures.length > 0) say(failuresText(failures));
-  if (outcomes.stopped) say(`The run stopped early. ${outcomes.stopped.message}`);
-  process.exitCode = failures.length > 0 ? 1 : 0;
-
+  const { modelCalls, reused } = tally;
   const escalated = answers.filter(({ stages }) => stages.length > 1).length;
   const truncated = answers.filter(({ stages }) =>
     stages.some(({ completion }) => completion?.truncated),
   ).length;
-  const tokens = usage ? ` ${usage.promptTokens} tokens read, ${usage.completionTokens} written.` : "";
   printResult(
     flags,
-    { answered: answers.length, failed: failures.length, escalated, truncated, usage, out, failures },
-    `${answers.length} answered (${escalated} escalated, ${truncated} cut at maxTokens), ${failures.length} failed.` +
-      `${tokens}\n${keepsEarlier ? `${out} is left as it was.` : `Wrote ${out}`}`,
+    {
+      answered: answers.length,
+      failed: failures.length,
+      escalated,
+      truncated,
+      modelCalls,
+      reused,
+      usage,
+      gpuHours,
+      out,
+      failures,
+    },
+    `${answers.length} answered (${escalated} escalated, ${truncated} cut at maxTokens), ${failures.length} failed. ` +
+      `${modelCalls} model calls, ${reused} reused.\nThe run is in ${out}`,
   );
 }

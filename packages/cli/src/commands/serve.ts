@@ -16,9 +16,10 @@ import {
   serveMetrics,
 } from "@figqa/rpc";
 import { DEFAULT_PORTS, type ServiceName, type SetupFlags } from "../flags.ts";
+import { inferenceRemotes, type Remotes } from "../remotes.ts";
 import { loadSetup } from "../setup.ts";
 import { stopSignal } from "../stop-signal.ts";
-import { type Remotes, type System, startSystem } from "../system.ts";
+import { type System, startSystem } from "../system.ts";
 
 export interface ServeFlags extends SetupFlags {
   listen?: string;
@@ -43,14 +44,12 @@ function remotesOf(only: ServiceName | undefined, flags: ServeFlags): Remotes {
     const text = given ?? (only && String(DEFAULT_PORTS[name]));
     return text === undefined ? undefined : parseAddress(text);
   };
-  const routes = (flags.inference ?? []).map((route) => route.split("=", 2));
+  const { inference, inferenceByModel } = inferenceRemotes(flags.inference);
   return {
     embedding: addressOf("embedding", flags.embedding),
     retrieval: addressOf("retrieval", flags.retrieval),
-    inference: addressOf("inference", routes.find((route) => route.length === 1)?.[0]),
-    inferenceByModel: new Map(
-      routes.flatMap(([model = "", address]) => (address ? [[model, parseAddress(address)]] : [])),
-    ),
+    inference: inference ?? addressOf("inference", undefined),
+    inferenceByModel,
   };
 }
 

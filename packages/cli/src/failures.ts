@@ -1,0 +1,34 @@
+import type { FigqaError } from "@figqa/domain";
+import { say } from "./terminal.ts";
+
+type Failure = { id: string; message: string };
+
+const CAUSES_SHOWN = 10;
+const IDS_SHOWN = 7;
+
+/** Failed items, gathered by their cause. */
+function failuresText(failures: Failure[]): string {
+  const byCause = new Map<string, string[]>();
+  for (const { id, message } of failures) {
+    const ids = byCause.get(message) ?? [];
+    ids.push(id);
+    byCause.set(message, ids);
+  }
+  const lines = [...byCause].slice(0, CAUSES_SHOWN).map(([message, ids]) => {
+    const rest = ids.length > IDS_SHOWN ? ` and ${ids.length - IDS_SHOWN} more` : "";
+    return `${ids.length} failed: ${message}\n  ${ids.slice(0, IDS_SHOWN).join(", ")}${rest}`;
+  });
+  if (byCause.size > CAUSES_SHOWN)
+    lines.push(`There are ${byCause.size - CAUSES_SHOWN} more causes. A run's record lists all.`);
+  return lines.join("\n");
+}
+
+/** Lists what failed, and sets the exit status by it. */
+export function reportFailures(failures: Failure[]): void {
+  if (failures.length > 0) say(failuresText(failures));
+  process.exitCode = failures.length > 0 ? 1 : 0;
+}
+
+export function reportStops(stops: FigqaError[]): void {
+  for (const message of new Set(stops.map((stop) => stop.message))) say(`Stopped early. ${message}`);
+}

@@ -1,0 +1,63 @@
+import { join } from "node:path";
+import type { Usage } from "@figqa/domain";
+import {
+  type Entrant,
+  outcomesOf,
+  type Provenance,
+  recordOf,
+  type Selection,
+  type StoreAccess,
+} from "@figqa/sweep";
+import { saveRun } from "./save-run.ts";
+
+export interface SavedRun {
+  strategy: string;
+  file: string;
+  answered: number;
+  failed: number;
+  truncated: number;
+  partial: string | undefined;
+  usage: Usage | undefined;
+  gpuHours: number | undefined;
+}
+
+export interface SweepOutput extends StoreAccess, Omit<Provenance, "prepared" | "partial"> {
+  folder: string;
+  /** Why a strategy with so many questions is partial, if it is. */
+  partialNote(entrant: Entrant, questions: number): string | undefined;
+}
+
+export function runPath(folder: string, strategy: string): string {
+  return join(folder, `${process.platform === "win32" ? strategy.replaceAll(":", "+") : strategy}.csv`);
+}
+
+/** Writes one run for each strategy, holding only one in memory at a time. */
+export async function saveSweep(
+  selection: Selection,
+  output: SweepOutput,
+): Promise<{ runs: SavedRun[]; failures: { id: string; message: string }[] }> {
+  const runs: SavedRun[] = [];
+  const failures: { id: string; message: string }[] = [];
+  for (const [entrant, cells] of selection) {
+    const { name: strategy, prepared } = entrant;
+    const partial = output.partialNote(entrant, cells.length);
+    const record = recordOf(await outcomesOf(entrant, cells, output), { ...output, prepared, partial });
+    const file = runPath(output.folder, strategy);
+    await saveRun(file, record);
+
+    const { answers, usage, gpuHours } = record;
+    const truncated = answers.filter(({ stages }) => stages[0]?.completion?.truncated).length;
+    runs.push({
+      strategy,
+      file,
+      answered: answers.length,
+      failed: record.failures.length,
+      truncated,
+      partial,
+      usage,
+      gpuHours,
+    });
+    for (const { id, message } of record.failures) failures.push({ id: `${id} (${strategy})`, message });
+  }
+  return { runs, failures };
+}

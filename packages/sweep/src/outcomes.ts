@@ -1,0 +1,10 @@
+import type { Item } from "@figqa/dataset";
+import { type FigqaError, type Reply, type StageReply, totalUsage } from "@figqa/domain";
+
+/** For each item, in the data set's order: its answer, or why it has none. */
+export type Outcomes = Map<Item, Reply | FigqaError>;
+
+export function replyOf({ answer, confidence, strategy }: StageReply, stages: StageReply[]): Reply {
+  const usage = totalUsage(stages.map(({ completion }) => completion?.usage));
+  return { answer, confidence, strategy, stages, usage, degraded: false };
+}

@@ -1,0 +1,115 @@
+import { byFigure, type Item } from "@figqa/dataset";
+import {
+  at,
+  buildPrompt,
+  FigqaError,
+  type ImageRef,
+  imagesOf,
+  type OnProgress,
+  promptHash,
+} from "@figqa/domain";
+import type { DescribeModelResponse } from "@figqa/rpc";
+import pMap from "p-map";
+import type { Entrant } from "./entrant.ts";
+import { createPrefixes, type Path, type Prefixes } from "./prefixes.ts";
+import { type Found, refOf, type Sources } from "./sources.ts";
+
+/** Questions searched at once. Only their figures are held in memory. */
+const BATCH = 252;
+
+/** One distinct prompt for one model, with what it takes to build it again. */
+export interface Call {
+  hash: string;
+  path: Path;
+  /** The hash of its first image. Calls that have the same one share the costly part of their prefix. */
+  root: string;
+  entrant: Entrant;
+  item: Item;
+  image: ImageRef;
+  found: Found;
+  /** Set once it has failed. */
+  fault: FigqaError | undefined;
+}
+
+/** One question under one strategy: the call that answers it, or why there is none. */
+export type Cell = { call: Call; found: Found } | FigqaError;
+
+export interface ModelPlan {
+  facts: DescribeModelResponse;
+  prefixes: Prefixes;
+  calls: Map<string, Call>;
+}
+
+export interface Plan {
+  models: Map<string, ModelPlan>;
+  cells: Map<Entrant, Map<Item, Cell>>;
+}
+
+function searchKey({ retrieval, embedder }: Entrant): string {
+  return JSON.stringify([embedder, retrieval?.shots, retrieval?.sameFigureType]);
+}
+
+/** Works out every prompt before any is sent. Strategies that come to the same prompt share one call. */
+export async function planSweep(
+  entrants: Entrant[],
+  items: Item[],
+  { sources, onProgress }: { sources: Sources; onProgress: OnProgress },
+): Promise<Plan> {
+  const models = new Map<string, ModelPlan>();
+  const cells = new Map(entrants.map((entrant) => [entrant, new Map<Item, Cell>()]));
+
+  function cellOf(entrant: Entrant, item: Item, image: ImageRef, found: Found): Cell {
+    const { model, facts, template } = entrant;
+    const plan = models.get(model) ?? {
+      facts,
+      prefixes: createPrefixes(facts.family),
+      calls: new Map<string, Call>(),
+    };
+    models.set(model, plan);
+    const messages = buildPrompt(template, { question: item.question, image }, found.exemplars);
+    const hash = promptHash(messages);
+    const call = plan.calls.get(hash) ?? {
+      hash,
+      path: plan.prefixes.pathOf(messages),
+      root: at(imagesOf(messages), 0).hash,
+      entrant,
+      item,
+      image,
+      found,
+      fault: undefined,
+    };
+    plan.calls.set(hash, call);
+    return { call, found };
+  }
+
+  async function planBatch(batch: Item[]): Promise<void> {
+    const files = new Map(batch.map((item) => [item.imageFile, item]));
+    const load = async ([file, item]: [string, Item]) =>
+      [file, await sources.figure(item).catch(FigqaError.from)] as const;
+    const images = new Map(await pMap(files, load, { concurrency: 4 }));
+    const asked = batch.flatMap((item) => {
+      const image = images.get(item.imageFile);
+      if (image instanceof FigqaError) for (const row of cells.values()) row.set(item, image);
+      return image && !(image instanceof FigqaError) ? [{ item, image, ref: refOf(image) }] : [];
+    });
+
+    const searched = new Map<string, (Found | FigqaError)[]>();
+    for (const [entrant, row] of cells) {
+      const results = searched.get(searchKey(entrant)) ?? (await sources.search(entrant, asked));
+      searched.set(searchKey(entrant), results);
+      for (const [index, { item, ref }] of asked.entries()) {
+        const found = at(results, index);
+        row.set(item, found instanceof FigqaError ? found : cellOf(entrant, item, ref, found));
+      }
+    }
+  }
+
+  const order = byFigure(items).flat();
+  for (let done = 0; done < order.length; ) {
+    onProgress({ task: "Planning", done, total: order.length, unit: "items" });
+    await planBatch(order.slice(done, done + BATCH));
+    done += BATCH;
+  }
+  onProgress({ task: "Planning", done: order.length, total: order.length, unit: "items" });
+  return { models, cells };
+}

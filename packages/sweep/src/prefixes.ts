@@ -1,0 +1,54 @@
+import { at, FAMILIES, IMAGE_TOKENS, type ImageRef, type Message, type Part, THUMBNAIL } from "@figqa/domain";
+
+/** For a model whose image tokens we cannot count. */
+export const ASSUMED_IMAGE_TOKENS = 1000;
+const CHARACTERS_PER_TOKEN = 4;
+const TOKENS_PER_TURN = 5;
+
+/** A prompt as the numbers of its parts. Two prompts share what their paths start with. */
+export type Path = number[];
+
+/** Numbers one model's prompt parts, and estimates their tokens. */
+export interface Prefixes {
+  pathOf(messages: Message<ImageRef>[]): Path;
+  /** The tokens of `path` that do not also start `before`. */
+  tokens(path: Path, before?: Path): number;
+}
+
+export function comparePaths(a: Path, b: Path): number {
+  const differs = a.findIndex((part, index) => part !== b[index]);
+  return differs < 0 ? a.length - b.length : at(a, differs) - (b[differs] ?? -1);
+}
+
+export function createPrefixes(family: string): Prefixes {
+  const known = FAMILIES.find((name) => name === family);
+  const imageTokens = known ? IMAGE_TOKENS[known] : () => ASSUMED_IMAGE_TOKENS;
+  const numbers = new Map<string, number>();
+  const weights: number[] = [];
+
+  function numberOf(key: string, weigh: () => number): number {
+    const number = numbers.get(key) ?? weights.push(weigh()) - 1;
+    numbers.set(key, number);
+    return number;
+  }
+
+  function partNumber(part: Part<ImageRef>): number {
+    if ("text" in part) return numberOf(part.text, () => Math.ceil(part.text.length / CHARACTERS_PER_TOKEN));
+    const { image, thumbnail } = part;
+    return numberOf(thumbnail ? `small ${image.hash}` : image.hash, () =>
+      imageTokens(thumbnail ? THUMBNAIL : image),
+    );
+  }
+
+  return {
+    pathOf: (messages) =>
+      messages.flatMap(({ role, parts }) => [
+        numberOf(`\0${role}`, () => TOKENS_PER_TURN),
+        ...parts.map(partNumber),
+      ]),
+    tokens(path, before = []) {
+      const shared = path.findIndex((part, index) => part !== before[index]);
+      return shared < 0 ? 0 : path.slice(shared).reduce((sum, part) => sum + at(weights, part), 0);
+    },
+  };
+}

@@ -1,0 +1,100 @@
+import { byFigure, type Item } from "@figqa/dataset";
+import {
+  at,
+  FigqaError,
+  KINDS,
+  type Kind,
+  kindOf,
+  type Policy,
+  policySchema,
+  singlePolicy,
+} from "@figqa/domain";
+import { rouge } from "@figqa/scoring";
+import type { Entrant } from "./entrant.ts";
+import type { Outcomes } from "./outcomes.ts";
+import type { Plan } from "./plan.ts";
+import { type Heat, leaderOf, newHeat, race } from "./race.ts";
+import type { SendOptions } from "./send.ts";
+import { outcomesOf } from "./stored.ts";
+import { type Selection, select, sendAll } from "./sweep.ts";
+
+export interface KindHeat extends Heat {
+  /** Undefined for all questions. */
+  kind: Kind | undefined;
+}
+
+export interface RaceResult {
+  heats: KindHeat[];
+  /** What each strategy was asked. */
+  selection: Selection;
+  /** Undefined where the race could not be finished. */
+  policy: Policy | undefined;
+}
+
+function summedScore(outcomes: Outcomes | undefined, items: Item[]): number {
+  return items.reduce((sum, item) => {
+    const reply = outcomes?.get(item);
+    return (
+      sum +
+      (reply && !(reply instanceof FigqaError)
+        ? rouge(reply.answer, item.answer ?? "").rouge1.f1
+        : Number.NaN)
+    );
+  }, 0);
+}
+
+function policyOf(heats: KindHeat[]): Policy {
+  if (heats.length === 1) return singlePolicy(leaderOf(at(heats, 0)));
+  return policySchema.parse({
+    method: "kinds",
+    routes: Object.fromEntries(heats.map((heat) => [heat.kind, leaderOf(heat)])),
+  });
+}
+
+/** Asks only the strategies that may still be the best, by ROUGE-1 on the items' gold answers. */
+export async function raceSweep(
+  plan: Plan,
+  items: Item[],
+  perKind: boolean,
+  options: SendOptions,
+): Promise<RaceResult> {
+  const entrants = [...plan.cells.keys()];
+  const names = entrants.map(({ name }) => name);
+  const heats = (perKind ? KINDS : [undefined]).map((kind): KindHeat => ({ kind, ...newHeat(names) }));
+  const asked = new Map<Entrant, Set<Item>>(entrants.map((entrant) => [entrant, new Set()]));
+  const inHeat = ({ kind }: KindHeat, some: Item[]): Item[] =>
+    some.filter((item) => !kind || kindOf(item.question) === kind);
+
+  async function play(open: KindHeat[], figures: Item[][]): Promise<boolean> {
+    const round = select(plan, ({ name }) =>
+      open.flatMap((heat) => (heat.scores.has(name) ? inHeat(heat, figures.flat()) : [])),
+    );
+    await sendAll(plan, round, options);
+    const outcomes = new Map<string, Outcomes>();
+    for (const [entrant, cells] of round) {
+      for (const [item] of cells) asked.get(entrant)?.add(item);
+      outcomes.set(entrant.name, await outcomesOf(entrant, cells, options));
+    }
+
+    for (const heat of open) {
+      for (const questions of figures.map((figure) => inHeat(heat, figure))) {
+        const scores = [...heat.scores].map(([name, all]) => ({
+          all,
+          score: summedScore(outcomes.get(name), questions),
+        }));
+        // A failed call is not a wrong answer: a figure with one counts for no strategy.
+        if (questions.length === 0 || scores.some(({ score }) => Number.isNaN(score))) continue;
+        for (const { all, score } of scores) all.push(score);
+      }
+    }
+    return options.tally.stops.length === 0 && !options.stop.aborted;
+  }
+
+  const finished = await race(heats, byFigure(items), play);
+  const judged = heats.some(({ scores }) => [...scores.values()].some(({ length }) => length > 0));
+  return {
+    heats,
+    selection: select(plan, (entrant) => items.filter((item) => asked.get(entrant)?.has(item))),
+    policy: finished && judged ? policyOf(heats) : undefined,
+  };
+}

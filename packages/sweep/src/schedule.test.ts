@@ -1,0 +1,62 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { createPrefixes } from "./prefixes.ts";
+import { groupByPrefix, lanesOf, shardOf, tokensOf } from "./schedule.ts";
+
+/** Prompts of an exemplar's figure, its question, the asked figure and the question. */
+const grids = fc.uniqueArray(fc.tuple(fc.nat(12), fc.nat(2), fc.nat(5), fc.nat(6)), {
+  minLength: 1,
+  maxLength: 300,
+  size: "max",
+  selector: String,
+});
+
+function planOf(prompts) {
+  const prefixes = createPrefixes("pixtral");
+  const image = (hash) => ({ image: { hash, width: 320, height: 160 } });
+  const calls = prompts.map(([a, b, c, d]) => ({
+    root: `e${a}`,
+    path: prefixes.pathOf([
+      { role: "user", parts: [image(`e${a}`), { text: `q${b}` }, image(`f${c}`), { text: `a${d}` }] },
+    ]),
+  }));
+  return { prefixes, calls, groups: groupByPrefix(calls, prefixes) };
+}
+
+it("orders calls so that each distinct prefix is computed once", () => {
+  const property = fc.property(grids, (prompts) => {
+    const distinct = (length) => new Set(prompts.map((prompt) => String(prompt.slice(0, length)))).size;
+    const [turn, image, text] = [5, 210, 1];
+    const floor =
+      (turn + image) * distinct(1) + text * distinct(2) + image * distinct(3) + text * distinct(4);
+    expect(tokensOf(planOf(prompts).groups)).toBe(floor);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+it("deals every group to one shard, evenly to within a group", () => {
+  const property = fc.property(grids, fc.integer({ min: 1, max: 6 }), (prompts, count) => {
+    const { groups } = planOf(prompts);
+    const shards = Array.from({ length: count }, (_, index) => shardOf(groups, { index: index + 1, count }));
+    expect(shards.flat()).toEqual(groups);
+    const largest = Math.max(...groups.map(({ tokens }) => tokens));
+    for (const shard of shards)
+      expect(Math.abs(tokensOf(shard) - tokensOf(groups) / count)).toBeLessThanOrEqual(largest);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+it("gives every call to one lane", () => {
+  const property = fc.property(grids, fc.integer({ min: 1, max: 5 }), (prompts, replicas) => {
+    const { groups, calls, prefixes } = planOf(prompts);
+    const lanes = lanesOf(groups, replicas, prefixes);
+    const sent = calls.flatMap(() => lanes.flatMap((lane) => lane.next().value ?? []));
+    expect([sent.length, new Set(sent).size]).toEqual([calls.length, calls.length]);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+it("keeps every replica busy where all prompts share one exemplar", () => {
+  const { groups, prefixes } = planOf(Array.from({ length: 40 }, (_, index) => [0, 0, index, 0]));
+  expect(lanesOf(groups, 4, prefixes).map((lane) => lane.next().done)).toEqual([false, false, false, false]);
+});

@@ -1,0 +1,93 @@
+import { resolve } from "node:path";
+import type { Item } from "@figqa/dataset";
+import { FigqaError, type ImageRef, type NormalImage, type Solved } from "@figqa/domain";
+import { loadImage, normaliseImage } from "@figqa/images";
+import { type Client, type Exemplar, findExemplars, type RetrievalService } from "@figqa/rpc";
+import { LRUCache } from "lru-cache";
+import type { Entrant } from "./entrant.ts";
+
+const CACHE_BYTES = 160 * 2 ** 20;
+
+export interface PoolExemplar extends Solved<ImageRef> {
+  id: string;
+  figureId: string;
+}
+
+export interface Found {
+  exemplars: PoolExemplar[];
+  similarities: number[];
+  fellBack: boolean;
+}
+
+export const NONE_FOUND: Found = { exemplars: [], similarities: [], fellBack: false };
+
+/** A plan names images, and this gets their bytes back when a call is due. */
+export interface Sources {
+  figure(item: Item): Promise<NormalImage>;
+  search(entrant: Entrant, asked: { item: Item; image: NormalImage }[]): Promise<(Found | FigqaError)[]>;
+  /** The image of an exemplar that `entrant` found for `item`. */
+  exemplarImage(image: ImageRef, entrant: Entrant, item: Item): Promise<NormalImage>;
+}
+
+export function createSources(client: Client<typeof RetrievalService>, imageFolder: string): Sources {
+  const images = new LRUCache<string, NormalImage>({
+    maxSize: CACHE_BYTES,
+    sizeCalculation: ({ png }) => png.length,
+  });
+  // One object for each row of the pool, however often it is found.
+  const known = new Map<string, PoolExemplar>();
+
+  async function figure({ imageFile }: Item): Promise<NormalImage> {
+    const path = resolve(imageFolder, imageFile);
+    const image = images.get(path) ?? (await loadImage(path));
+    images.set(path, image);
+    return image;
+  }
+
+  async function intern(exemplar: Exemplar & Solved<{ png: Uint8Array }>): Promise<PoolExemplar> {
+    const image = images.get(exemplar.imageHash) ?? (await normaliseImage(exemplar.image.png));
+    images.set(exemplar.imageHash, image);
+    const { id, figureId, question, answer, answerable } = exemplar;
+    const interned = known.get(id) ?? { id, figureId, question, answer, answerable, image: refOf(image) };
+    known.set(id, interned);
+    return interned;
+  }
+
+  const search: Sources["search"] = async ({ retrieval, embedder }, asked) => {
+    if (retrieval === undefined) return asked.map(() => NONE_FOUND);
+    const searches = asked.map(({ item: { question, figureId }, image }) => ({
+      question,
+      figureId,
+      image,
+      retrieval,
+    }));
+    const results = await findExemplars(client, embedder, searches);
+    return Promise.all(
+      results.map(async (result) => {
+        if (result instanceof FigqaError) return result;
+        const similarities = result.exemplars.map(({ similarity }) => similarity);
+        return {
+          exemplars: await Promise.all(result.exemplars.map(intern)),
+          similarities,
+          fellBack: result.fellBack,
+        };
+      }),
+    );
+  };
+
+  return {
+    figure,
+    search,
+    async exemplarImage({ hash }, entrant, item) {
+      if (!images.has(hash)) await search(entrant, [{ item, image: await figure(item) }]);
+      const image = images.get(hash);
+      if (image === undefined)
+        throw new FigqaError("FAILED_PRECONDITION", "The pool changed during the sweep.");
+      return image;
+    },
+  };
+}
+
+export function refOf({ hash, width, height }: ImageRef): ImageRef {
+  return { hash, width, height };
+}

@@ -1,0 +1,80 @@
+import type { Item } from "@figqa/dataset";
+import { answerOf, at, completionSchema, FigqaError, type Reply } from "@figqa/domain";
+import type { Client, Completion, InferenceService } from "@figqa/rpc";
+import type { Entrant } from "./entrant.ts";
+import { type Outcomes, replyOf } from "./outcomes.ts";
+import type { Call, Cell } from "./plan.ts";
+import type { Found } from "./sources.ts";
+
+const BATCH = 512;
+
+const NOT_STORED = new FigqaError(
+  "CANCELLED",
+  "No reply is stored: the sweep stopped early, or the server's weights changed under it.",
+);
+
+export interface StoreAccess {
+  inferenceFor(model: string): Client<typeof InferenceService>;
+  /** A token that makes the models answer again; empty to reuse stored replies. */
+  fresh: string;
+}
+
+/** Each call with its stored reply, if it has one. Only a batch of replies is held at a time. */
+async function eachStored<Member extends { call: Call }>(
+  model: string,
+  members: Member[],
+  { inferenceFor, fresh }: StoreAccess,
+  visit: (member: Member, completion: Completion | undefined) => void,
+): Promise<void> {
+  for (let start = 0; start < members.length; start += BATCH) {
+    const batch = members.slice(start, start + BATCH);
+    const promptHashes = batch.map(({ call }) => call.hash);
+    const { completions } = await inferenceFor(model).lookup({ model, promptHashes, fresh });
+    for (const member of batch) visit(member, completions[member.call.hash]);
+  }
+}
+
+export async function unanswered(model: string, calls: Call[], access: StoreAccess): Promise<Call[]> {
+  const left: Call[] = [];
+  const members = calls.map((call) => ({ call }));
+  await eachStored(model, members, access, ({ call }, completion) => completion ?? left.push(call));
+  return left;
+}
+
+function replyFrom(
+  stored: Completion,
+  { name, template, prepared }: Entrant,
+  item: Item,
+  found: Found,
+): Reply {
+  const completion = completionSchema.parse(stored);
+  const exemplars = found.exemplars.map(
+    ({ id, figureId, question: { text, figureType }, answer, answerable }, index) => ({
+      id,
+      figureId,
+      question: { text, figureType },
+      answer,
+      answerable,
+      similarity: at(found.similarities, index),
+    }),
+  );
+  const answer = answerOf(completion, item.question, { template, countEndToken: prepared.countEndToken });
+  const stage = { strategy: name, ...answer, exemplars, fellBack: found.fellBack, completion };
+  return replyOf(stage, [stage]);
+}
+
+/** A strategy's answers, read from the store: a run holds what is saved, from one set of weights. */
+export async function outcomesOf(
+  entrant: Entrant,
+  cells: [Item, Cell][],
+  access: StoreAccess,
+): Promise<Outcomes> {
+  const outcomes: Outcomes = new Map(
+    cells.map(([item, cell]) => [item, cell instanceof FigqaError ? cell : (cell.call.fault ?? NOT_STORED)]),
+  );
+  const called = cells.flatMap(([item, cell]) => (cell instanceof FigqaError ? [] : [{ item, ...cell }]));
+  await eachStored(entrant.model, called, access, ({ item, found }, completion) => {
+    if (completion) outcomes.set(item, replyFrom(completion, entrant, item, found));
+  });
+  return outcomes;
+}

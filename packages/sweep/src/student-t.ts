@@ -1,0 +1,22 @@
+/** P(T > t) for Student's t with a whole number of degrees of freedom, by its finite series. */
+export function upperTail(t: number, degrees: number): number {
+  const angle = Math.atan(t / Math.sqrt(degrees));
+  const odd = degrees % 2 === 1;
+  const cosine = Math.cos(angle);
+  let term = odd ? cosine : 1;
+  let sum = 0;
+  for (let k = odd ? 3 : 2; k <= degrees; k += 2) {
+    sum += term;
+    term *= (cosine ** 2 * (k - 1)) / k;
+  }
+  const central = odd ? (2 / Math.PI) * (angle + Math.sin(angle) * sum) : Math.sin(angle) * sum;
+  return (1 - central) / 2;
+}
+
+/** The one-sided p-value of "the mean of these paired differences is above zero". */
+export function pairedP(differences: number[]): number {
+  const n = differences.length;
+  const mean = differences.reduce((sum, value) => sum + value, 0) / n;
+  const variance = differences.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (n - 1);
+  return n < 2 || mean === 0 ? 0.5 : upperTail(mean / Math.sqrt(variance / n), n - 1);
+}
