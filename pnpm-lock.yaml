@@ -358,6 +358,9 @@ importers:
       libsql:
         specifier: 0.5.29
         version: 0.5.29
+      p-retry:
+        specifier: ^7.1.1
+        version: 7.1.1
     devDependencies:
       '@figqa/harness':
         specifier: workspace:*

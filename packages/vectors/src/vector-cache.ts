@@ -1,6 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { FigqaError } from "@figqa/domain";
+import pRetry from "p-retry";
 
 /** Vectors on disk, by a hash of their model and content. Several processes may share one cache. */
 export interface VectorCache {
@@ -24,7 +25,12 @@ export async function openVectorCache(
   const path = join(cacheDir, `${name}-v2.db`);
   try {
     await mkdir(cacheDir, { recursive: true });
-    return await openFile(path, maxBytes);
+    // Of two processes that make the file at one moment, SQLite refuses one without waiting.
+    return await pRetry(() => openFile(path, maxBytes), {
+      retries: 3,
+      minTimeout: 50,
+      shouldRetry: ({ error }) => "code" in error && error.code === "SQLITE_BUSY",
+    });
   } catch (cause) {
     throw FigqaError.from(cause, "FAILED_PRECONDITION").about(`Cannot use the vector cache "${path}"`);
   }

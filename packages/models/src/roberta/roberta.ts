@@ -1,6 +1,6 @@
 import { once } from "@figqa/domain";
 import { buildGraph, CHECKPOINT_FILE } from "../graph/build.ts";
-import { type ModelOptions, modelFiles } from "../hub.ts";
+import { type ModelFiles, type ModelOptions, modelFiles } from "../hub.ts";
 import { int64 } from "../runtime.ts";
 import { unpaddedBatches } from "./batches.ts";
 import { describeEncoder, type EncoderOutputs } from "./encoder-graph.ts";
@@ -29,9 +29,13 @@ export interface TokenEncoder {
   encode(texts: string[]): AsyncIterable<EncodedText[]>;
 }
 
+export function robertaFiles(options: ModelOptions): Promise<ModelFiles> {
+  return modelFiles({ model: ROBERTA }, [TOKENIZER_FILE, CHECKPOINT_FILE], options);
+}
+
 /** roberta-large up to the layer that BERTScore reads. */
 export async function openRoberta(options: ModelOptions): Promise<TokenEncoder> {
-  const files = await modelFiles({ model: ROBERTA }, [TOKENIZER_FILE, CHECKPOINT_FILE], options);
+  const files = await robertaFiles(options);
   const load = once(async () => ({
     tokenize: await loadTokenize(files),
     ...(await buildGraph<EncoderOutputs>(
