@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { readAs } from "@figqa/dataset";
+import { resolve } from "node:path";
 import {
   BUILT_IN_TEMPLATES,
   badInput,
@@ -13,14 +12,11 @@ import {
   templateSchema,
 } from "@figqa/domain";
 import { type ModelSettings, modelSettingsSchema } from "@figqa/inference";
-import { EXECUTION_PROVIDERS, type ExecutionProvider } from "@figqa/models";
+import type { ExecutionProvider } from "@figqa/models";
 import type { PoolSource } from "@figqa/retrieval";
 import { isPostgres } from "@figqa/store";
-import envPaths from "env-paths";
-import { parse } from "yaml";
 import { z } from "zod";
-
-const DEFAULT_FILE = "figqa.yaml";
+import { readConfigFile, runtimeKeys, runtimeOf } from "./config-file.ts";
 
 const whole = (pattern: RegExp): z.ZodString => z.string().regex(new RegExp(`^${pattern.source}$`));
 
@@ -28,10 +24,10 @@ const fileSchema = z.strictObject({
   exemplars: z.string().optional(),
   exemplarImages: z.string().optional(),
   store: z.string().min(1).optional(),
-  cache: z.string().optional(),
-  executionProvider: z.enum(EXECUTION_PROVIDERS).optional(),
+  ...runtimeKeys,
   models: z.record(whole(MODEL_NAME), modelSettingsSchema).default({}),
   embedder: z.enum(IMAGE_EMBEDDERS).default("clip"),
+  embedderWeights: z.partialRecord(z.enum(IMAGE_EMBEDDERS), z.string().min(1)).default({}),
   policy: z.union([z.string(), z.looseObject({})]).optional(),
   prompts: z
     .record(whole(PROMPT_NAME), templateSchema)
@@ -50,38 +46,39 @@ export interface Config {
   pool: PoolSource | undefined;
   store: string | undefined;
   cacheDir: string;
-  provider: ExecutionProvider | undefined;
+  provider?: ExecutionProvider | undefined;
   models: Map<string, ModelSettings>;
   embedder: ImageEmbedder;
+  weights: Partial<Record<ImageEmbedder, string>>;
   /** As written: it is read only by a command that uses it. */
   policy: string | object | undefined;
   templates: Map<string, Template>;
   countEndToken: boolean;
 }
 
-export function defaultCacheDir(): string {
-  return resolve(process.env.FIGQA_CACHE || envPaths("figqa", { suffix: "" }).cache);
-}
-
-export function configOf(content: unknown, file: string | undefined): Config {
-  const keys = checked(fileSchema, content ?? {}, file ?? "The configuration");
-  const folder = dirname(file ?? DEFAULT_FILE);
+export async function loadConfig(given: string | undefined): Promise<Config> {
+  const source = await readConfigFile(given);
+  const { file, folder } = source;
+  const keys = checked(fileSchema, source.content, file ?? "The configuration");
   const pathOf = (path: string | undefined): string | undefined => path && resolve(folder, path);
   const pool = pathOf(keys.exemplars);
-  // A model with no server may be a folder, which is written as a path.
-  const located = ({ model, ...settings }: ModelSettings): ModelSettings => ({
-    ...settings,
-    model: settings.url === undefined && model?.startsWith(".") ? pathOf(model) : model,
-  });
+  // Weights are a hub id, unless a folder of that name is there.
+  const located = (weights: string): string => [resolve(folder, weights)].find(existsSync) ?? weights;
+  const models = Object.entries(keys.models).map(([name, settings]): [string, ModelSettings] => [
+    name,
+    settings.model && !settings.url ? { ...settings, model: located(settings.model) } : settings,
+  ]);
   return {
+    ...runtimeOf(source),
     file,
     folder,
     pool: pool ? { path: pool, images: pathOf(keys.exemplarImages) } : undefined,
     store: keys.store,
-    provider: keys.executionProvider,
-    cacheDir: pathOf(keys.cache) ?? defaultCacheDir(),
-    models: new Map(Object.entries(keys.models).map(([name, settings]) => [name, located(settings)])),
+    models: new Map(models),
     embedder: keys.embedder,
+    weights: Object.fromEntries(
+      Object.entries(keys.embedderWeights).map(([name, weights]) => [name, located(weights)]),
+    ),
     policy: keys.policy,
     templates: new Map([...BUILT_IN_TEMPLATES, ...Object.entries(keys.prompts)]),
     countEndToken: keys.countEndToken,
@@ -95,13 +92,4 @@ export function storeOf({ store, folder }: Config, flags: { store?: string }): s
   if (isPostgres(location)) return location;
   if (location.includes("://")) throw badInput("The store is a SQLite file's path, or a postgres:// URL.");
   return resolve(given ? "." : folder, location);
-}
-
-export function readYaml(path: string): Promise<unknown> {
-  return readAs(path, (text) => parse(text, { merge: true }));
-}
-
-export async function loadConfig(given: string | undefined): Promise<Config> {
-  const file = given ?? [DEFAULT_FILE].find(existsSync);
-  return configOf(file && (await readYaml(file)), file);
 }

@@ -18,7 +18,7 @@ import {
 } from "./flags.ts";
 import { VERSION } from "./version.ts";
 
-const METRICS = ["rouge"];
+const METRICS = ["rouge", "bertscore"];
 
 function metricList(text: string): string[] {
   const names = commaList(text);
@@ -86,7 +86,12 @@ export function createProgram(): Command {
   command("score", "score a run against gold answers")
     .argument("<run.csv>")
     .requiredOption("--gold <dataset>", "the data set with the answers")
-    .option("--metrics <list>", `from ${METRICS.join(", ")}`, metricList, METRICS)
+    .option(
+      "--metrics <list>",
+      "BERTScore downloads roberta-large (1.4 GB) once; rouge alone is instant",
+      metricList,
+      METRICS,
+    )
     .option("--canonical", "put the answers in canonical form first")
     .addOption(new Option("--missing <rule>", "how unanswered questions count").choices(["zero", "skip"]))
     .action(lazily(async () => (await import("./commands/score.ts")).score));

@@ -11,7 +11,8 @@ import {
 } from "@figqa/domain";
 import { type ModelSettings, modelSettingsSchema } from "@figqa/inference";
 import { SMOLVLM } from "@figqa/models";
-import { type Config, loadConfig, readYaml, storeOf } from "./config.ts";
+import { type Config, loadConfig, storeOf } from "./config.ts";
+import { readYaml } from "./config-file.ts";
 import type { SetupFlags } from "./flags.ts";
 
 const EMBEDDED = "smolvlm";

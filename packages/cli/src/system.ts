@@ -42,7 +42,7 @@ export function startSystem(
     return opened;
   }
 
-  const embedders = builtInEmbedders({ cacheDir, onProgress, provider });
+  const embedders = builtInEmbedders({ cacheDir, onProgress, provider, weights: setup.weights });
   const embedding = localClient(
     EmbeddingService,
     kept(createEmbedding({ embedders, cacheDir, telemetry })).handlers,

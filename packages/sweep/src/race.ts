@@ -1,15 +1,13 @@
 import { at } from "@figqa/domain";
-import { pairedP } from "./student-t.ts";
+import { upperTail } from "./student-t.ts";
 
-export interface RaceRules {
-  /** Figures before the first look, and between looks. */
-  firstLook: number;
-  step: number;
-  /** A strategy is dropped when the leader is ahead of it with a one-sided p below this. */
-  level: number;
-}
-
-export const RACE_RULES: RaceRules = { firstLook: 20, step: 10, level: 0.01 };
+/** Figures before the first look, and between looks. */
+const FIRST_LOOK = 15;
+const STEP = 5;
+/** The one-sided level of a look. It is strict early, when there are many looks to come. */
+const LEVELS = { first: 0.003, last: 0.05 };
+/** How many figures' worth of weight the variance of all pairs has in that of one pair. */
+const POOLED_FIGURES = 60;
 
 export interface Drop {
   strategy: string;
@@ -38,15 +36,38 @@ export function leaderOf({ scores }: Heat): string {
   return totals.reduce((best, next) => (next.total > best.total ? next : best)).strategy;
 }
 
-function dropLosers(heat: Heat, afterFigures: number, { firstLook, level }: RaceRules): void {
+function differenceOf(a: number[], b: number[]): { mean: number; variance: number } {
+  const differences = a.map((score, figure) => score - at(b, figure));
+  const mean = differences.reduce((sum, value) => sum + value, 0) / a.length;
+  return {
+    mean,
+    variance: differences.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (a.length - 1),
+  };
+}
+
+/** A paired t-test by figure of each strategy against the leader. */
+function dropLosers(heat: Heat, afterFigures: number, allFigures: number): void {
   const behind = leaderOf(heat);
   const lead = heat.scores.get(behind) ?? [];
-  if (lead.length < firstLook) return;
+  const n = lead.length;
+  if (n < FIRST_LOOK) return;
+  const share = afterFigures / allFigures;
+  const level = LEVELS.first * (LEVELS.last / LEVELS.first) ** share;
+  // A few figures may show too small a variance by chance, which is how a winner gets dropped.
+  const pairs = [...heat.scores.values()].flatMap((a, index, all) =>
+    all.slice(0, index).map((b) => differenceOf(a, b)),
+  );
+  const pooled = pairs.reduce((sum, { variance }) => sum + variance, 0) / pairs.length;
+  const degrees = n - 1 + POOLED_FIGURES;
+
   for (const [strategy, scores] of heat.scores) {
-    const p = pairedP(scores.map((score, figure) => at(lead, figure) - score));
+    const { mean, variance } = differenceOf(lead, scores);
+    const steadied = (variance * (n - 1) + pooled * POOLED_FIGURES) / degrees;
+    // The question is what the whole grid would show, and the figures seen so far are a part of it.
+    const p = mean > 0 ? upperTail(mean / Math.sqrt((steadied / n) * (1 - share)), degrees) : 1;
     if (p >= level) continue;
     heat.scores.delete(strategy);
-    heat.dropped.push({ strategy, afterFigures, behind, p });
+    heat.dropped.push({ strategy, afterFigures, behind, p: Math.max(0, p) });
   }
 }
 
@@ -58,15 +79,14 @@ export async function race<Figure, Entry extends Heat>(
   heats: Entry[],
   figures: Figure[],
   play: (open: Entry[], figures: Figure[]) => Promise<boolean>,
-  rules: RaceRules = RACE_RULES,
 ): Promise<boolean> {
   for (let played = 0; played < figures.length; ) {
     const open = heats.filter(({ scores }) => scores.size > 1);
     if (open.length === 0) break;
-    const round = figures.slice(played, played === 0 ? rules.firstLook : played + rules.step);
+    const round = figures.slice(played, played === 0 ? FIRST_LOOK : played + STEP);
     if (!(await play(open, round))) return false;
     played += round.length;
-    for (const heat of open) dropLosers(heat, played, rules);
+    for (const heat of open) dropLosers(heat, played, figures.length);
   }
   return true;
 }

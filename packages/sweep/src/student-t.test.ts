@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { pairedP, upperTail } from "./student-t.ts";
+import { upperTail } from "./student-t.ts";
 
 it.each([
   [6.313752, 1, 0.05],
@@ -23,8 +23,4 @@ it("is symmetric, and falls as t rises", () => {
     },
   );
   fc.assert(property, { seed: 1 });
-});
-
-it("sees nothing in equal scores, and is sure of a constant lead", () => {
-  expect([pairedP([0, 0, 0]), pairedP([1, 1, 1])]).toEqual([0.5, expect.closeTo(0, 12)]);
 });

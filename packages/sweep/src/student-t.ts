@@ -12,11 +12,3 @@ export function upperTail(t: number, degrees: number): number {
   const central = odd ? (2 / Math.PI) * (angle + Math.sin(angle) * sum) : Math.sin(angle) * sum;
   return (1 - central) / 2;
 }
-
-/** The one-sided p-value of "the mean of these paired differences is above zero". */
-export function pairedP(differences: number[]): number {
-  const n = differences.length;
-  const mean = differences.reduce((sum, value) => sum + value, 0) / n;
-  const variance = differences.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (n - 1);
-  return n < 2 || mean === 0 ? 0.5 : upperTail(mean / Math.sqrt(variance / n), n - 1);
-}

@@ -1,0 +1,43 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { readAs } from "@figqa/dataset";
+import { checked } from "@figqa/domain";
+import { EXECUTION_PROVIDERS, type ModelOptions } from "@figqa/models";
+import envPaths from "env-paths";
+import { parse } from "yaml";
+import { z } from "zod";
+
+const DEFAULT_FILE = "figqa.yaml";
+
+export interface ConfigFile {
+  /** Undefined where there is no file. */
+  file: string | undefined;
+  /** What its paths are relative to. */
+  folder: string;
+  content: unknown;
+}
+
+export function readYaml(path: string): Promise<unknown> {
+  return readAs(path, (text) => parse(text, { merge: true }));
+}
+
+export async function readConfigFile(given: string | undefined): Promise<ConfigFile> {
+  const file = given ?? [DEFAULT_FILE].find(existsSync);
+  return { file, folder: dirname(file ?? DEFAULT_FILE), content: (file && (await readYaml(file))) ?? {} };
+}
+
+/** The keys for models that run in this process. They are all that `score` reads of the file. */
+export const runtimeKeys = {
+  cache: z.string().min(1).optional(),
+  executionProvider: z.enum(EXECUTION_PROVIDERS).optional(),
+};
+
+export function runtimeOf({
+  file = DEFAULT_FILE,
+  folder,
+  content,
+}: ConfigFile): Pick<ModelOptions, "cacheDir" | "provider"> {
+  const { cache, executionProvider: provider } = checked(z.object(runtimeKeys), content, file);
+  const usual = process.env.FIGQA_CACHE || envPaths("figqa", { suffix: "" }).cache;
+  return { cacheDir: cache === undefined ? resolve(usual) : resolve(folder, cache), provider };
+}

@@ -1,0 +1,41 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { PAPER_GRID } from "@figqa/sweep";
+import { execa } from "execa";
+import { SCIVQA } from "./scivqa.ts";
+
+export const BIN = resolve("packages/cli/bin/figqa.js");
+
+/** The paper's grid without its BLIP-2 strategy, with DINOv2 standing in for CLIP. */
+export const GRID = PAPER_GRID.filter((name) => !name.endsWith(":blip2"));
+
+/** A folder that goes when the process ends, with a configuration in it. */
+export function projectWith(models) {
+  const folder = mkdtempSync(join(tmpdir(), "figqa-bench-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  const config = { exemplars: join(SCIVQA, "train.json"), embedder: "dino", models };
+  writeFileSync(join(folder, "figqa.yaml"), JSON.stringify(config));
+  return folder;
+}
+
+/** The paper's two models, at 64 calls in flight. */
+export function paperModels(urlOf) {
+  return Object.fromEntries(
+    ["internvl", "pixtral"].map((name) => [name, { url: urlOf(name), model: name, concurrency: 64 }]),
+  );
+}
+
+/** Runs the built command, and gives what it prints and how long it took. */
+export async function figqa(cwd, args, nodeFlags = []) {
+  const { stdout, stderr, durationMs } = await execa(
+    process.execPath,
+    [...nodeFlags, BIN, ...args, "--json"],
+    { cwd },
+  );
+  return { ...JSON.parse(stdout), stderr, seconds: durationMs / 1000 };
+}
+
+export function sweepArgs(strategies, dataset = join(SCIVQA, "validation.json")) {
+  return ["sweep", dataset, "--strategies", strategies.join(), "--out", "runs"];
+}
