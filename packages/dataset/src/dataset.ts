@@ -16,7 +16,7 @@ function parseJson(text: string): unknown {
 }
 
 function jsonLines(text: string): unknown[] {
-  return text.split("\n").flatMap((line, index) => {
+  return text.split(/\r\n?|\n/).flatMap((line, index) => {
     try {
       return line.trim() === "" ? [] : [parseJson(line)];
     } catch (caught) {

@@ -16,7 +16,7 @@ it("gives back any answers exactly", () => {
 
 it.each([
   'instance_id,answer_pred\r\na,"A,C"\r\n\r\nb,\r\n,\r\n',
-  "Instance_ID; Answer_Pred\na;A,C\nb;\n",
+  "Instance ID; Answer_Pred\na;A,C\n  \nb;\n",
   "My results\n\ninstance_id\tanswer_pred\na\tA,C\nb\t",
   ',answer_pred,instance_id\n0,"A,C",a\n1,,b\n',
   '"instance_id","answer_pred"\r"a","A,C"\r"b",""\r',
@@ -31,5 +31,6 @@ it.each([
   ["id,answer\na,1\n", "needs a header"],
   ["instance_id,answer_pred\na,A,C\n", "line 2"],
   ["instance_id,answer_pred\na,1\na,2\n", 'line 3: instance_id "a" is also in line 2'],
+  ["instance_id,answer_pred\na\n", "line 2 has too few"],
   ["instance_id,answer_pred\n,1\n", "line 2: no instance_id"],
 ])("refuses %j", (text, message) => expect(() => parseRun(text)).toThrow(message));

@@ -11,7 +11,8 @@ export function formatRun(answers: Answers): string {
   return stringify([["instance_id", "answer_pred"], ...answers], { quoted_match: /[\r\n]/ });
 }
 
-const HEADER = /^.*\b(?:instance_id|answer_pred)["' ]*([,;\t|]).*\b(?:instance_id|answer_pred)\b.*$/im;
+const HEADER =
+  /^.*\b(?:instance[ _]id|answer[ _]pred)["' ]*([,;\t|]).*\b(?:instance[ _]id|answer[ _]pred)\b.*$/im;
 
 /** Reads the submission format. Its header says where the table starts and what parts the cells. */
 export function parseRun(text: string): Answers {
@@ -22,12 +23,13 @@ export function parseRun(text: string): Answers {
     from_line: text.slice(0, header.index).split(/\r\n|\r|\n/).length,
     delimiter: header[1],
     record_delimiter: ["\r\n", "\n", "\r"],
-    columns: (names: string[]) => names.map((name) => name.trim().toLowerCase()),
+    columns: (names: string[]) => names.map((name) => name.trim().toLowerCase().replace(" ", "_")),
     skip_empty_lines: true,
+    // So that a line of spaces is passed over. Any other short line is refused below.
+    relax_column_count_less: true,
     skip_records_with_empty_values: true,
     on_record: ({ instance_id: id, answer_pred: answer }, { lines }) => {
-      if (id === undefined || answer === undefined)
-        throw badInput(`the header "${header[0]}" cannot be read.`);
+      if (id === undefined || answer === undefined) throw badInput(`line ${lines} has too few cells.`);
       return { id: id.trim(), answer, row: lines };
     },
   });
