@@ -16,3 +16,8 @@ export interface NormalImage extends ImageRef {
 
 /** A thumbnail is padded to this square: InternVL's cost follows an image's shape, and this is one tile. */
 export const THUMBNAIL: Size = { width: 448, height: 448 };
+
+/** Lets go of the bytes. */
+export function refOf({ hash, width, height }: ImageRef): ImageRef {
+  return { hash, width, height };
+}

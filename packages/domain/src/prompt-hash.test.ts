@@ -18,5 +18,7 @@ it("tells prompts apart by text, image, size, order and role", () => {
 });
 
 it("keeps its value, by which users' stored replies are found", () => {
-  expect(promptHash(user({ image }, { text: "<image>?" }))).toMatchInlineSnapshot(`"926f01db610c760ece277e2e491286e649e853c466ebcb371994051ccbeabb58"`);
+  expect(promptHash(user({ image }, { text: "<image>?" }))).toMatchInlineSnapshot(
+    `"926f01db610c760ece277e2e491286e649e853c466ebcb371994051ccbeabb58"`,
+  );
 });

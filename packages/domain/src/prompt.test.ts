@@ -9,7 +9,7 @@ const bare = { text: "What is x?", options: [], caption: "", figureType: "", sub
 const options = lettered(["red", "blue", "green"].map((text) => ({ label: "", text })));
 const exemplars = [
   { image: "e1", question: { ...bare, text: "Which rise?", options }, answer: "AC", answerable: true },
-  { image: "e2", question: bare, answer: ABSTENTION, answerable: false },
+  { image: "e2", question: { ...bare }, answer: ABSTENTION, answerable: false },
 ];
 
 it("lays out the system turn, each exemplar's two turns, and the question", () => {

@@ -18,43 +18,56 @@ function texts(...candidates: string[]): { text: string }[] {
   return candidates.filter((text) => text !== "").map((text) => ({ text }));
 }
 
-function figureText(template: Template, { caption, figureType, subfigures }: Question): string {
-  return fill(template.figure, { caption, figureType, subfigures });
+/** A sweep builds each question's text hundreds of times, so it is kept for as long as the question is. */
+function perQuestion<Source extends Shown<unknown>>(
+  write: (template: Template, source: Source) => string,
+): (template: Template, source: Source) => string {
+  const byTemplate = new WeakMap<Template, WeakMap<Question, string>>();
+  return (template, source) => {
+    const written = byTemplate.get(template) ?? new WeakMap<Question, string>();
+    const text = written.get(source.question) ?? write(template, source);
+    byTemplate.set(template, written.set(source.question, text));
+    return text;
+  };
 }
 
-function questionText(template: Template, question: Question): string {
-  return fill(template.question, {
+const figureText = perQuestion(
+  (template, { question: { caption, figureType, subfigures } }: Shown<unknown>) =>
+    fill(template.figure, { caption, figureType, subfigures }),
+);
+
+const questionText = perQuestion((template, { question }: Shown<unknown>) =>
+  fill(template.question, {
     question: question.text,
     options: question.options.map(({ label, text }) => `${label}: ${text}`).join("\n"),
     instruction: template.instructions[kindOf(question)],
     abstention: template.abstention,
-  });
-}
+  }),
+);
 
 /** What a figure's questions share comes first, so that a server can reuse it. */
 function userTurn<Image>(
   template: Template,
-  { question, image }: Shown<Image>,
+  shown: Shown<Image>,
   examples: Part<Image>[] = [],
 ): Message<Image> {
   const parts = [
-    { image },
-    ...texts(figureText(template, question)),
+    { image: shown.image },
+    ...texts(figureText(template, shown)),
     ...examples,
-    ...texts(questionText(template, question)),
+    ...texts(questionText(template, shown)),
   ];
   return { role: "user", parts };
 }
 
-function shownAnswer(template: Template, { question, answer, answerable }: Solved<unknown>): string {
-  return answerable ? canonicalAnswer(answer, question) : (template.abstention ?? answer);
-}
+const shownAnswer = perQuestion((template, { question, answer, answerable }: Solved<unknown>) =>
+  answerable ? canonicalAnswer(answer, question) : (template.abstention ?? answer),
+);
 
 function exampleParts<Image>(template: Template, exemplars: Solved<Image>[]): Part<Image>[] {
-  const parts = exemplars.flatMap((exemplar): Part<Image>[] => {
-    const { question, image } = exemplar;
-    const solved = `${figureText(template, question)}${questionText(template, question)}\nAnswer: ${shownAnswer(template, exemplar)}\n`;
-    const picture = template.exemplars === "thumbnails" ? [{ image, thumbnail: true }] : [];
+  const parts = exemplars.flatMap((shown): Part<Image>[] => {
+    const solved = `${figureText(template, shown)}${questionText(template, shown)}\nAnswer: ${shownAnswer(template, shown)}\n`;
+    const picture = template.exemplars === "thumbnails" ? [{ image: shown.image, thumbnail: true }] : [];
     return [{ text: "\nA solved example about another figure:\n" }, ...picture, { text: solved }];
   });
   return parts.length > 0 ? [...parts, { text: "\nNow answer this about the first figure.\n" }] : [];

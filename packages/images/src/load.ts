@@ -1,14 +1,25 @@
 import { readFile } from "node:fs/promises";
-import { FigqaError, type NormalImage, sha256 } from "@figqa/domain";
+import { FigqaError, type ImageRef, type NormalImage, refOf, sha256 } from "@figqa/domain";
 import { LRUCache } from "lru-cache";
 import { normalise } from "./normalise.ts";
 
 const CACHE_BYTES = 192 * 2 ** 20;
 
+/** Files that are normal as they are. Once one's pixels are hashed, it need not be decoded again. */
+const normalFiles = new LRUCache<string, ImageRef>({ max: 100_000 });
+
+async function normaliseOnce(fileHash: string, bytes: Uint8Array): Promise<NormalImage> {
+  const known = normalFiles.get(fileHash);
+  if (known) return { ...known, png: Buffer.from(bytes) };
+  const image = await normalise(bytes);
+  if (Buffer.compare(image.png, bytes) === 0) normalFiles.set(fileHash, refOf(image));
+  return image;
+}
+
 const byFileHash = new LRUCache<string, NormalImage, Uint8Array>({
   maxSize: CACHE_BYTES,
   sizeCalculation: (image) => image.png.length,
-  fetchMethod: (_hash, _stale, { context }) => normalise(context),
+  fetchMethod: (hash, _stale, { context }) => normaliseOnce(hash, context),
   // Being pushed out of the cache must not fail the callers that wait.
   ignoreFetchAbort: true,
 });

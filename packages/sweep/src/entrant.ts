@@ -29,7 +29,9 @@ export async function prepareEntrants(
     const prepared = await coordinator.preparePolicy({ policy: singlePolicy(name) });
     const [facts] = prepared.models;
     if (facts === undefined) throw new FigqaError("INTERNAL", `The coordinator gave no model for ${name}.`);
-    const template = templateSchema.parse(prepared.prompts?.[strategy.prompt]);
+    // One object for each prompt, since texts are cached by it.
+    const shared = entrants.find(({ prompt }) => prompt === strategy.prompt)?.template;
+    const template = shared ?? templateSchema.parse(prepared.prompts?.[strategy.prompt]);
     entrants.push({
       ...strategy,
       prepared,

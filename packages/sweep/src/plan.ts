@@ -7,12 +7,13 @@ import {
   imagesOf,
   type OnProgress,
   promptHash,
+  refOf,
 } from "@figqa/domain";
 import type { DescribeModelResponse } from "@figqa/rpc";
 import pMap from "p-map";
 import type { Entrant } from "./entrant.ts";
 import { createPrefixes, type Path, type Prefixes } from "./prefixes.ts";
-import { type Found, refOf, type Sources } from "./sources.ts";
+import type { Found, Sources } from "./sources.ts";
 
 /** Questions searched at once. Only their figures are held in memory. */
 const BATCH = 252;

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Item } from "@figqa/dataset";
-import { FigqaError, type ImageRef, type NormalImage, type Solved } from "@figqa/domain";
+import { FigqaError, type ImageRef, type NormalImage, refOf, type Solved } from "@figqa/domain";
 import { loadImage, normaliseImage } from "@figqa/images";
 import { type Client, type Exemplar, findExemplars, type RetrievalService } from "@figqa/rpc";
 import { LRUCache } from "lru-cache";
@@ -86,8 +86,4 @@ export function createSources(client: Client<typeof RetrievalService>, imageFold
       return image;
     },
   };
-}
-
-export function refOf({ hash, width, height }: ImageRef): ImageRef {
-  return { hash, width, height };
 }

@@ -7,7 +7,7 @@ it("writes exactly the JSON of its messages, whatever their text", () => {
     unit: fc.constantFrom('{"url":"data:image/png;base64,', '"', "\\", "µ", "😀", "\uDC00", "a", "\n"),
   });
   const property = fc.property(fc.array(fc.tuple(fc.uint8Array(), text)), text, (pairs, extra) => {
-    const parts = pairs.flatMap(([png, text]) => [{ image: { png } }, { text }]);
+    const parts = pairs.flatMap(([png, text]) => [{ image: { png, hash: String(png) } }, { text }]);
     const content = pairs.flatMap(([png, text]) => [
       {
         type: "image_url",
@@ -16,7 +16,7 @@ it("writes exactly the JSON of its messages, whatever their text", () => {
       { type: "text", text },
     ]);
     const body = requestBody("m", [{ role: "user", parts }], { extra });
-    expect(body.toString()).toBe(
+    expect(Buffer.concat(body).toString()).toBe(
       JSON.stringify({ model: "m", extra, messages: [{ role: "user", content }] }),
     );
   });

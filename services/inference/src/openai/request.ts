@@ -1,4 +1,5 @@
-import { at, imagesOf, type Message, type NormalImage, type Part } from "@figqa/domain";
+import { imagesOf, type Message, type NormalImage, type Part } from "@figqa/domain";
+import { LRUCache } from "lru-cache";
 import type { ModelSettings } from "../settings.ts";
 
 /** All of a request but its model and messages. A null in `extraBody` leaves that field out. */
@@ -38,25 +39,29 @@ const IMAGE_START = "data:image/png;base64,";
 // Inside a JSON string a quote has a backslash before it, so no text can look like this.
 const IMAGE_SLOT = `{"url":"${IMAGE_START}`;
 
-/** The images are nearly all of a body, so they are written straight into it, past JSON.stringify. */
-export function requestBody(model: string, messages: Message<NormalImage>[], sampling: object): Buffer {
+const encoded = new LRUCache<string, Buffer>({
+  maxSize: 96 * 2 ** 20,
+  sizeCalculation: ({ length }) => length + 1,
+});
+
+function base64Of({ hash, png }: NormalImage): Buffer {
+  const base64 =
+    encoded.get(hash) ??
+    Buffer.from(Buffer.from(png.buffer, png.byteOffset, png.length).toString("base64"), "latin1");
+  encoded.set(hash, base64);
+  return base64;
+}
+
+/** The body's pieces. Images are nearly all of it, so each is encoded once, and sent without a copy. */
+export function requestBody(model: string, messages: Message<NormalImage>[], sampling: object): Buffer[] {
   const chat = JSON.stringify(
     messages.map((message) => ({ role: message.role, content: contentOf(message) })),
   );
-  const [start = "", ...afterImages] = chat.split(IMAGE_SLOT);
-  const images = imagesOf(messages).map(({ png }) =>
-    Buffer.from(png.buffer, png.byteOffset, png.length).toString("base64"),
-  );
-  const head = `${JSON.stringify({ model, ...sampling }).slice(0, -1)},"messages":${start}`;
-
-  const textBytes = Buffer.byteLength(head) + Buffer.byteLength(chat) - Buffer.byteLength(start) + 1;
-  const body = Buffer.allocUnsafe(images.reduce((sum, { length }) => sum + length, textBytes));
-  let end = body.write(head);
-  for (const [index, after] of afterImages.entries()) {
-    end += body.write(IMAGE_SLOT, end);
-    end += body.write(at(images, index), end, "latin1");
-    end += body.write(after, end);
-  }
-  body.write("}", end);
-  return body;
+  const images = imagesOf(messages);
+  const head = `${JSON.stringify({ model, ...sampling }).slice(0, -1)},"messages":`;
+  return chat.split(IMAGE_SLOT).flatMap((between, index) => {
+    const image = images[index];
+    const text = Buffer.from((index === 0 ? head : "") + between + (image ? IMAGE_SLOT : "}"));
+    return image ? [text, base64Of(image)] : [text];
+  });
 }

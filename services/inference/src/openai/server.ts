@@ -1,3 +1,4 @@
+import type { Readable } from "node:stream";
 import { Agent, request } from "undici";
 import { faultOf, transportFault } from "./faults.ts";
 
@@ -6,7 +7,10 @@ export interface Server {
   /** Its URL without credentials or query, for messages. */
   name: string;
   /** A POST if there is a body. Gives the reply's JSON, or fails with a sorted fault. */
-  send(path: string, options?: { body?: Buffer; signal?: AbortSignal; timeoutMs?: number }): Promise<unknown>;
+  send(
+    path: string,
+    options?: { body?: Buffer[]; signal?: AbortSignal; timeoutMs?: number },
+  ): Promise<unknown>;
   close(): Promise<void>;
 }
 
@@ -34,8 +38,12 @@ export function openServer(url: string, options: { apiKey: string | undefined; t
       const method = body === undefined ? "GET" : "POST";
       const { reply, text } = await request(new URL(name + path + search), {
         method,
-        headers,
-        body,
+        headers: {
+          ...headers,
+          "content-length": body && String(body.reduce((sum, { length }) => sum + length, 0)),
+        },
+        // undici takes any iterable of buffers, though its types do not say so.
+        body: body as Readable | undefined,
         signal,
         headersTimeout,
         dispatcher,
