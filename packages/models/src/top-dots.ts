@@ -2,37 +2,32 @@ import { badInput } from "@figqa/domain";
 import { Graph } from "./graph/graph.ts";
 import { int64, openSession, type Session } from "./runtime.ts";
 
-export interface TopDots {
-  scores: Float32Array;
-  rows: Int32Array;
-}
+/** Bounds the table of all products, which is held whole: 64 MB. */
+const PRODUCTS_PER_RUN = 2 ** 24;
 
-/** Bounds the table of all products, which is held whole: 32 MB. */
-const PRODUCTS_PER_RUN = 2 ** 23;
-
-let session: Promise<Session<{ scores: Float32Array; indices: BigInt64Array }>> | undefined;
+let session: Promise<Session<{ tops: Float32Array }>> | undefined;
 
 function searchGraph(): Uint8Array {
   const graph = new Graph();
   const queries = graph.input("queries", "FLOAT", ["queries", "dimensions"]);
   const rows = graph.input("rows", "FLOAT", ["rows", "dimensions"]);
   const products = graph.op("Gemm", [queries, rows], { transB: 1 });
-  const top = graph.node("TopK", [products, graph.input("k", "INT64", [1])], {}, ["scores", "indices"]);
-  graph.output("scores", top.scores);
-  graph.output("indices", top.indices, "INT64");
+  const grouped = graph.op("Reshape", [products, graph.input("shape", "INT64", [3])]);
+  // This runs on whole registers, where TopK looks at one number at a time.
+  graph.output("tops", graph.op("ReduceMax", [grouped, graph.ints([1])]));
   return graph.serialize();
 }
 
 /**
- * For each query, the `k` rows with the largest dot product: [queries x k], best first, the earlier of
- * equal scores first. Sums are float32, and their last bits depend on the shape of the call.
+ * For each query, its largest dot product in each group of rows. Row `r` is in group `r % groups`, and
+ * all groups are of one size. Sums are float32, and their last bits depend on the shape of the call.
  */
 export async function topDots(
   queries: Float32Array,
   rows: Float32Array,
   dimensions: number,
-  k: number,
-): Promise<TopDots> {
+  groups: number,
+): Promise<Float32Array[]> {
   const queryCount = queries.length / dimensions;
   const rowCount = rows.length / dimensions;
   if (!Number.isInteger(queryCount) || !Number.isInteger(rowCount)) {
@@ -40,22 +35,20 @@ export async function topDots(
       `${queries.length} and ${rows.length} numbers are not vectors of ${dimensions} dimensions.`,
     );
   }
-  if (!Number.isInteger(k) || k < 0 || k > rowCount) throw badInput(`Cannot take ${k} of ${rowCount} rows.`);
-  const top = { scores: new Float32Array(queryCount * k), rows: new Int32Array(queryCount * k) };
-  if (k === 0) return top;
+  if (rowCount % groups !== 0) throw badInput(`Cannot make ${groups} equal groups of ${rowCount} rows.`);
 
   session ??= openSession(searchGraph());
   const run = await session;
+  const found: Float32Array[] = [];
   const step = Math.ceil(PRODUCTS_PER_RUN / rowCount);
   for (let first = 0; first < queryCount; first += step) {
     const batch = queries.subarray(first * dimensions, (first + step) * dimensions);
-    const { scores, indices } = await run({
+    const { tops } = await run({
       queries: { data: batch, dims: [batch.length / dimensions, dimensions] },
       rows: { data: rows, dims: [rowCount, dimensions] },
-      k: int64([k]),
+      shape: int64([0, -1, groups]),
     });
-    top.scores.set(scores, first * k);
-    top.rows.set(Int32Array.from(indices, Number), first * k);
+    for (let at = 0; at < tops.length; at += groups) found.push(tops.subarray(at, at + groups));
   }
-  return top;
+  return found;
 }

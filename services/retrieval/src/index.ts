@@ -1,2 +1,3 @@
 export { loadPool, type PoolSource } from "./pool.ts";
 export * from "./service.ts";
+export { createShelf, stack } from "./shelf.ts";

@@ -16,8 +16,8 @@ export interface Hit {
 /** Some of the pool's rows, which it gives out most similar first, and the earlier first among equals. */
 export type Shelf = (query: Float32Array) => AsyncGenerator<Hit>;
 
-const FIRST_LOOK = 16;
-const BATCH = 512;
+/** Larger groups leave less for the matrix product to report, and more rows to score again. A multiple of 4. */
+const GROUP_SIZE = 16;
 
 export function stack(vectors: ArrayLike<number>[]): Matrix {
   const dimensions = vectors[0]?.length ?? 0;
@@ -30,53 +30,77 @@ function vectorAt({ values, dimensions }: Matrix, row: number): Float32Array {
   return values.subarray(row * dimensions, (row + 1) * dimensions);
 }
 
-function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let index = 0; index < a.length; index++) sum += (a[index] ?? 0) * (b[index] ?? 0);
-  return sum;
+/** Four rows' dot products with `query`, `stride` rows apart. Four sums at once take little longer than one. */
+function fourDots(
+  query: Float32Array,
+  { values, dimensions }: Matrix,
+  first: number,
+  stride: number,
+): number[] {
+  const start = first * dimensions;
+  const gap = stride * dimensions;
+  let [a, b, c, d] = [0, 0, 0, 0];
+  for (let index = 0; index < dimensions; index++) {
+    const factor = query[index] ?? 0;
+    a += factor * (values[start + index] ?? 0);
+    b += factor * (values[start + gap + index] ?? 0);
+    c += factor * (values[start + 2 * gap + index] ?? 0);
+    d += factor * (values[start + 3 * gap + index] ?? 0);
+  }
+  return [a, b, c, d];
 }
 
 /**
- * A float32 matrix product finds the candidates, but its rounding depends on where a vector lies
- * in the batch. So all that come within rounding of the best are scored again in float64.
+ * A float32 matrix product tells how similar each group of rows is at best, but its rounding depends on
+ * where a vector lies in the batch. So every group that could hold the next hit is scored again in float64.
  */
 export function createShelf(pool: Matrix, rows: number[]): Shelf {
   const { dimensions } = pool;
-  const whole = rows.length * dimensions === pool.values.length;
-  const { values } = whole ? pool : stack(rows.map((row) => vectorAt(pool, row)));
+  const groups = Math.ceil(rows.length / GROUP_SIZE);
+  // Zeros fill the groups up. At worst they make one look better than it is.
+  const own = { values: new Float32Array(groups * GROUP_SIZE * dimensions), dimensions };
+  for (const [place, row] of rows.entries()) own.values.set(vectorAt(pool, row), place * dimensions);
   // Twice the most that float32 can be off in a dot product of unit vectors.
   const rounding = dimensions * 2 ** -23;
+  const groupTops = new DataLoader<Float32Array, Float32Array>(
+    (queries) => topDots(stack([...queries]).values, own.values, dimensions, groups),
+    { cache: false },
+  );
 
-  async function roughTop(queries: readonly Float32Array[], count: number): Promise<Hit[][]> {
-    const k = Math.min(count, rows.length);
-    const top = await topDots(stack([...queries]).values, values, dimensions, k);
-    return queries.map((_, query) =>
-      Array.from({ length: k }, (_, rank) => ({
-        row: at(rows, at(top.rows, query * k + rank)),
-        similarity: at(top.scores, query * k + rank),
-      })),
-    );
+  function score(query: Float32Array, group: number, hits: Hit[]): void {
+    for (let first = group; first < rows.length; first += 4 * groups) {
+      fourDots(query, own, first, groups).forEach((similarity, index) => {
+        const row = rows[first + index * groups];
+        if (row !== undefined) hits.push({ row, similarity });
+      });
+    }
   }
-  const firstLook = new DataLoader<Float32Array, Hit[]>((queries) => roughTop(queries, FIRST_LOOK), {
-    cache: false,
-    maxBatchSize: BATCH,
-  });
+
+  /** Scores the groups whose top is at least `floor`, strikes them out, and gives the best top left. */
+  function open(query: Float32Array, tops: Float32Array, floor: number, hits: Hit[]): number {
+    let left = Number.NEGATIVE_INFINITY;
+    for (let group = 0; group < groups; group++) {
+      const top = tops[group] ?? 0;
+      if (top >= floor) {
+        score(query, group, hits);
+        tops[group] = Number.NEGATIVE_INFINITY;
+      } else if (top > left) left = top;
+    }
+    hits.sort((a, b) => a.similarity - b.similarity || b.row - a.row);
+    return left;
+  }
 
   return async function* (query) {
-    let rough = rows.length > 0 ? await firstLook.load(query) : [];
-    const given = new Set<number>();
-    while (given.size < rows.length) {
-      const left = rough.filter(({ row }) => !given.has(row));
-      const close = left.filter(({ similarity }) => similarity >= at(left, 0).similarity - rounding);
-      if (close.length === left.length && rough.length < rows.length) {
-        rough = at(await roughTop([query], rough.length * 8), 0);
-        continue;
-      }
-      const best = close
-        .map(({ row }) => ({ row, similarity: dot(query, vectorAt(pool, row)) }))
-        .reduce((a, b) => ((b.similarity - a.similarity || a.row - b.row) > 0 ? b : a));
-      given.add(best.row);
-      yield best;
+    if (groups === 0) return;
+    const tops = await groupTops.load(query);
+    /** The best is the last. */
+    const hits: Hit[] = [];
+    let unopened = open(query, tops, Number.POSITIVE_INFINITY, hits);
+    while (Number.isFinite(unopened)) {
+      const best = hits.at(-1);
+      if (best && best.similarity > unopened + rounding) yield at(hits.splice(-1), 0);
+      else unopened = open(query, tops, unopened - rounding, hits);
     }
+    yield* hits.reverse();
   };
 }
