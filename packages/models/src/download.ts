@@ -2,6 +2,16 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { FigqaError, type OnProgress } from "@figqa/domain";
 
+/** The hub has no such file. */
+export class MissingFile extends FigqaError {
+  constructor(
+    readonly file: string,
+    message: string,
+  ) {
+    super("FAILED_PRECONDITION", message);
+  }
+}
+
 /**
  * Saves files of a hub model in `folder`. The hub's own client is not used: it writes to the console,
  * and reports no progress.
@@ -18,7 +28,7 @@ export async function download(
   let done = 0;
   try {
     const replies = await Promise.all(
-      files.map(async (file) => ({ file, ...(await request(`${base}/${file}`, ended.signal)) })),
+      files.map(async (file) => ({ file, ...(await request(base, file, ended.signal)) })),
     );
     const expected = replies.reduce((sum, { bytes }) => sum + bytes, 0);
     async function* counted(body: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
@@ -45,9 +55,11 @@ export async function download(
 }
 
 async function request(
-  url: string,
+  base: string,
+  file: string,
   signal: AbortSignal,
 ): Promise<{ body: AsyncIterable<Uint8Array>; bytes: number }> {
+  const url = `${base}/${file}`;
   const token = process.env.HF_TOKEN;
   const { ok, status, body, headers } = await fetch(url, {
     signal,
@@ -57,5 +69,6 @@ async function request(
   const advice = [401, 403, 404].includes(status)
     ? " Check the name and the revision; a private or gated model needs HF_TOKEN."
     : "";
-  throw new FigqaError("FAILED_PRECONDITION", `${url} gave HTTP ${status}.${advice}`);
+  const message = `${url} gave HTTP ${status}.${advice}`;
+  throw status === 404 ? new MissingFile(file, message) : new FigqaError("FAILED_PRECONDITION", message);
 }

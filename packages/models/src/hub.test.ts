@@ -95,6 +95,29 @@ it("hashes a local folder by its content", async () => {
   expect((await local()).hash).not.toBe(downloaded.hash);
 });
 
+it("takes a checkpoint in shards where there is no single file, and no shard from another folder", async () => {
+  let shards = ["b.safetensors", "a.safetensors", "b.safetensors"];
+  await startHub((request, response) => {
+    if (request.url.endsWith("/model.safetensors")) return response.writeHead(404).end();
+    if (!request.url.endsWith(".index.json")) return serveWhole(request, response);
+    return shards
+      ? response.end(JSON.stringify({ weight_map: { ...shards } }))
+      : response.writeHead(404).end();
+  });
+  const get = (model) => modelFiles({ model }, ["config.json", "model.safetensors"], { cacheDir: folder() });
+  const sharded = await get(model);
+
+  expect(readFileSync(join(sharded.folder, "a.safetensors"), "utf8")).toBe(content("a.safetensors"));
+  expect(await get(sharded.folder)).toEqual(sharded);
+  writeFileSync(join(sharded.folder, "b.safetensors"), "changed");
+  expect((await get(sharded.folder)).hash).not.toBe(sharded.hash);
+
+  shards = ["../a.safetensors"];
+  await expect(get(model)).rejects.toThrow("not the name of a shard in this folder");
+  shards = undefined;
+  await expect(get(model)).rejects.toThrow("/model.safetensors gave HTTP 404");
+});
+
 it("says why a model cannot be had", async () => {
   const hub = await startHub((_, response) => response.writeHead(403).end());
   const refuses = (name, reason) =>

@@ -5,7 +5,8 @@ import { join } from "node:path";
 import { FigqaError, type OnProgress } from "@figqa/domain";
 import { z } from "zod";
 import { cachedFolder } from "./cached-folder.ts";
-import { download } from "./download.ts";
+import { download, MissingFile } from "./download.ts";
+import { CHECKPOINT_FILE, checkpointFiles, SHARD_INDEX_FILE } from "./graph/checkpoint.ts";
 import type { ExecutionProvider } from "./runtime.ts";
 
 export interface ModelOptions {
@@ -39,7 +40,10 @@ export function isAtHand(name: ModelName, cacheDir: string): boolean {
   return existsSync(name.model) || existsSync(hubFolder(name, cacheDir));
 }
 
-/** Downloads `files` the first time. After that it makes no request, even if the branch has moved. */
+/**
+ * Downloads `files` the first time. After that it makes no request, even if the branch has moved.
+ * Among them, CHECKPOINT_FILE also stands for a checkpoint in shards.
+ */
 export async function modelFiles(
   name: ModelName,
   files: string[],
@@ -51,7 +55,17 @@ export async function modelFiles(
     if (!HUB_ID.test(model)) throw new Error("it is neither a folder nor a hub id such as owner/name.");
     const folder = hubFolder(name, options.cacheDir);
     await cachedFolder(folder, async (draft) => {
-      await download({ model, revision, files }, draft, options.onProgress);
+      const get = (files: string[]) => download({ model, revision, files }, draft, options.onProgress);
+      await get(files).catch(async (caught: unknown) => {
+        if (!isMissing(caught, CHECKPOINT_FILE)) throw caught;
+        await get(files.map((file) => (file === CHECKPOINT_FILE ? SHARD_INDEX_FILE : file))).catch(
+          (again: unknown) => {
+            throw isMissing(again, SHARD_INDEX_FILE) ? caught : again;
+          },
+        );
+        // In turn, since a server drops a reply that waits unread behind gigabytes.
+        for (const shard of await checkpointFiles(draft)) await get([shard]);
+      });
       await writeFile(join(draft, HASH_FILE), await hashFiles(draft, files), { flush: true });
     });
     return { folder, hash: await readFile(join(folder, HASH_FILE), "utf8") };
@@ -60,9 +74,14 @@ export async function modelFiles(
   }
 }
 
+function isMissing(caught: unknown, file: string): boolean {
+  return caught instanceof MissingFile && caught.file === file;
+}
+
 async function hashFiles(folder: string, files: string[]): Promise<string> {
   const hash = createHash("sha256");
-  for (const file of files) {
+  const shards = await checkpointFiles(folder);
+  for (const file of files.flatMap((name) => (name === CHECKPOINT_FILE ? shards : name))) {
     for await (const chunk of createReadStream(join(folder, file), { highWaterMark: 2 ** 20 })) {
       hash.update(chunk);
     }

@@ -25,25 +25,48 @@ export function crop(image: Pixels, left: number, top: number, { width, height }
   return { data, width, height };
 }
 
-/**
- * Lanczos resampling that gives Pillow's bytes. Models are trained on Pillow's pixels, and sharp's
- * differ enough to change a small model's answers.
- */
-export function resize(image: Pixels, { width, height }: Size): Pixels {
-  if (image.width === width && image.height === height) return image;
-  return resampleRowsIntoColumns(resampleRowsIntoColumns(image, width), height);
+/** A resampling filter: its weight at a distance, which is 0 from `radius` on. */
+export interface Filter {
+  radius: number;
+  weight(x: number): number;
 }
 
-const LOBES = 3;
+const sinc = (x: number): number => (x === 0 ? 1 : Math.sin(Math.PI * x) / (Math.PI * x));
+
+const LANCZOS: Filter = { radius: 3, weight: (x) => sinc(x) * sinc(x / 3) };
+
+export const BICUBIC: Filter = {
+  radius: 2,
+  weight: (x) => (x < 1 ? (1.5 * x - 2.5) * x * x + 1 : (((x - 5) * x + 8) * x - 4) * -0.5),
+};
+
+/**
+ * Resampling that gives Pillow's bytes. Models are trained on Pillow's pixels, and sharp's differ enough
+ * to change a small model's answers. Only the middle part of size `kept` is computed: a thin strip may
+ * be scaled to a million pixels in length.
+ */
+export function resize(image: Pixels, size: Size, filter = LANCZOS, kept = size): Pixels {
+  if ([size, kept].every(({ width, height }) => width === image.width && height === image.height))
+    return image;
+  const columns = resampleRowsIntoColumns(image, size.width, kept.width, filter);
+  return resampleRowsIntoColumns(columns, size.height, kept.height, filter);
+}
+
 /** Pillow sums in fixed point, with this many bits after the point. */
 const FRACTION_BITS = 22;
 
 /** The result is transposed, so that the same pass serves both directions. */
-function resampleRowsIntoColumns({ data, width, height }: Pixels, length: number): Pixels {
-  const result = new Uint8ClampedArray(length * height * 3);
+function resampleRowsIntoColumns(
+  { data, width, height }: Pixels,
+  length: number,
+  kept: number,
+  filter: Filter,
+): Pixels {
+  const result = new Uint8ClampedArray(kept * height * 3);
+  const skipped = Math.floor((length - kept) / 2);
   const half = 1 << (FRACTION_BITS - 1);
-  for (let x = 0, to = 0; x < length; x++) {
-    const { first, weights } = taps(x, width, length);
+  for (let x = 0, to = 0; x < kept; x++) {
+    const { first, weights } = taps(skipped + x, width, length, filter);
     for (let y = 0; y < height; y++) {
       let red = half;
       let green = half;
@@ -59,26 +82,25 @@ function resampleRowsIntoColumns({ data, width, height }: Pixels, length: number
       result[to++] = blue >> FRACTION_BITS;
     }
   }
-  return { data: new Uint8Array(result.buffer), width: height, height: length };
+  return { data: new Uint8Array(result.buffer), width: height, height: kept };
 }
 
 /** The pixels of a row of `from` that make pixel `x` of a row of `to`, and the weight of each. */
-function taps(x: number, from: number, to: number): { first: number; weights: Int32Array } {
+function taps(
+  x: number,
+  from: number,
+  to: number,
+  { radius, weight }: Filter,
+): { first: number; weights: Int32Array } {
   const scale = from / to;
   const stretch = Math.max(scale, 1);
   const centre = (x + 0.5) * scale;
-  const first = Math.max(Math.trunc(centre - LOBES * stretch + 0.5), 0);
-  const end = Math.min(Math.trunc(centre + LOBES * stretch + 0.5), from);
-  const raw = Array.from({ length: end - first }, (_, i) => lanczos((first + i - centre + 0.5) / stretch));
+  const first = Math.max(Math.trunc(centre - radius * stretch + 0.5), 0);
+  const end = Math.min(Math.trunc(centre + radius * stretch + 0.5), from);
+  const raw = Array.from({ length: end - first }, (_, i) => Math.abs(first + i - centre + 0.5) / stretch).map(
+    (distance) => (distance < radius ? weight(distance) : 0),
+  );
   const sum = raw.reduce((a, b) => a + b);
-  const weights = raw.map((weight) => (weight / sum) * 2 ** FRACTION_BITS + Math.sign(weight) / 2);
+  const weights = raw.map((share) => (share / sum) * 2 ** FRACTION_BITS + Math.sign(share) / 2);
   return { first, weights: Int32Array.from(weights) };
-}
-
-function lanczos(x: number): number {
-  return Math.abs(x) < LOBES ? sinc(x) * sinc(x / LOBES) : 0;
-}
-
-function sinc(x: number): number {
-  return x === 0 ? 1 : Math.sin(Math.PI * x) / (Math.PI * x);
 }

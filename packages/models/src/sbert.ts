@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { type ModelOptions, modelFiles, readModelJson } from "./hub.ts";
 import { int64, openSession } from "./runtime.ts";
-import { createTokenizer, TokenizerFile } from "./tokenizer.ts";
+import { asBertReads, createTokenizer, TokenizerFile, truncated } from "./tokenizer.ts";
 
 export interface TextEncoder {
   dimensions: number;
@@ -26,11 +26,7 @@ export async function loadSbert(options: ModelOptions): Promise<TextEncoder> {
     options.provider,
   );
 
-  function tokenize(text: string): number[] {
-    const ids = tokenizer.encode(asPythonReads(text));
-    // The last token is [SEP], which stays.
-    return ids.length > MAX_TOKENS ? [...ids.slice(0, MAX_TOKENS - 1), ...ids.slice(-1)] : ids;
-  }
+  const tokenize = (text: string): number[] => truncated(tokenizer.encode(asBertReads(text)), MAX_TOKENS);
 
   async function encode(texts: string[]): Promise<Float32Array[]> {
     const vectors = new Array<Float32Array>(texts.length);
@@ -51,11 +47,6 @@ export async function loadSbert(options: ModelOptions): Promise<TextEncoder> {
   }
 
   return { dimensions: DIMENSIONS, encode };
-}
-
-/** Python's tokenizer has no word-final sigma, and knows the ideographs above U+FFFF to be words. */
-function asPythonReads(text: string): string {
-  return text.replaceAll("Σ", "σ").replace(/[\u{20000}-\u{2CEAF}\u{2F800}-\u{2FA1F}]/gu, " $& ");
 }
 
 type Batch = { index: number; ids: number[] }[];

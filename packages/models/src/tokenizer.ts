@@ -14,3 +14,18 @@ export async function createTokenizer(file: TokenizerFile): Promise<PreTrainedTo
   const { PreTrainedTokenizer } = await import("@huggingface/transformers");
   return new PreTrainedTokenizer(file, { clean_up_tokenization_spaces: false });
 }
+
+/** Cuts a text's ids to `length`. The last one marks the end, and stays. */
+export function truncated(ids: number[], length: number): number[] {
+  return ids.length > length ? [...ids.slice(0, length - 1), ...ids.slice(-1)] : ids;
+}
+
+/** Python's tokenizers put each letter in lower case by itself, so they make no word-final sigma. */
+export function withPlainSigma(text: string): string {
+  return text.replaceAll("Σ", "σ");
+}
+
+/** Python's BERT tokenizer also knows the ideographs above U+FFFF to be words. */
+export function asBertReads(text: string): string {
+  return withPlainSigma(text).replace(/[\u{20000}-\u{2CEAF}\u{2F800}-\u{2FA1F}]/gu, " $& ");
+}

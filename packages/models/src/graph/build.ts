@@ -5,10 +5,11 @@ import { FigqaError, type OnProgress } from "@figqa/domain";
 import { cachedFolder } from "../cached-folder.ts";
 import type { ModelFiles, ModelOptions } from "../hub.ts";
 import { openSession, type Session } from "../runtime.ts";
+import { openCheckpoint } from "./checkpoint.ts";
 import { ModelGraph, WEIGHTS_FILE } from "./model-graph.ts";
-import { Safetensors } from "./safetensors.ts";
 
-export const CHECKPOINT_FILE = "model.safetensors";
+export { CHECKPOINT_FILE } from "./checkpoint.ts";
+
 const GRAPH_FILE = "graph.onnx";
 
 export interface BuiltGraph<Outputs> {
@@ -24,7 +25,7 @@ export async function buildGraph<Outputs>(
   describe: (graph: ModelGraph) => void,
   { cacheDir, onProgress, provider }: ModelOptions,
 ): Promise<BuiltGraph<Outputs>> {
-  const graph = new ModelGraph(await Safetensors.open(join(files.folder, CHECKPOINT_FILE)));
+  const graph = new ModelGraph(await openCheckpoint(files.folder));
   describe(graph);
   const bytes = graph.serialize();
   const hash = createHash("sha256").update(bytes).digest("hex").slice(0, 16);

@@ -13,7 +13,7 @@ import {
 export type Value = string;
 
 /** A number is an integer; ONNX tells the two apart. */
-export type Attributes = Record<string, number | number[] | { float: number }>;
+export type Attributes = Record<string, number | number[] | { float: number } | string>;
 
 type ElementType = keyof typeof DataType;
 
@@ -106,6 +106,7 @@ type AttributeData = Extract<MessageInitShape<typeof AttributeProtoSchema>, { $t
 
 function toAttribute(value: Attributes[string]): AttributeData {
   if (typeof value === "number") return { type: AttributeType.INT, i: BigInt(value) };
+  if (typeof value === "string") return { type: AttributeType.STRING, s: new TextEncoder().encode(value) };
   if (Array.isArray(value)) return { type: AttributeType.INTS, ints: value.map(BigInt) };
   return { type: AttributeType.FLOAT, f: value.float };
 }

@@ -30,6 +30,7 @@ export function rmsNorm(graph: ModelGraph, x: Value, module: string, epsilon: nu
 const ACTIVATIONS = {
   gelu: (graph, x) => graph.op("com.microsoft:Gelu", [x]),
   gelu_pytorch_tanh: (graph, x) => graph.op("com.microsoft:FastGelu", [x]),
+  quick_gelu: (graph, x) => graph.op("com.microsoft:QuickGelu", [x], { alpha: { float: 1.702 } }),
   silu: (graph, x) => graph.op("com.microsoft:QuickGelu", [x], { alpha: { float: 1 } }),
 } satisfies Record<string, (graph: ModelGraph, x: Value) => Value>;
 
@@ -47,14 +48,37 @@ export function feedForward(
   return linear(graph, activate(graph, linear(graph, x, up), activation), down);
 }
 
-/** Every token of `x` attends to every token of `x`. */
+export interface Attention {
+  heads: number;
+  query: string;
+  key: string;
+  value: string;
+  output: string;
+  /** The tokens that are attended to, if not those of `x` itself. */
+  context?: Value;
+  /** A token attends to none after it. */
+  causal?: boolean;
+}
+
 export function attention(
   graph: ModelGraph,
   x: Value,
-  { heads, output, ...modules }: { heads: number; query: string; key: string; value: string; output: string },
+  { heads, query, key, value, output, context = x, causal }: Attention,
 ): Value {
-  const inputs = [modules.query, modules.key, modules.value].map((module) => linear(graph, x, module));
-  return linear(graph, graph.op("com.microsoft:MultiHeadAttention", inputs, { num_heads: heads }), output);
+  const inputs = [linear(graph, x, query), linear(graph, context, key), linear(graph, context, value)];
+  const attributes = { num_heads: heads, ...(causal && { unidirectional: 1 }) };
+  return linear(graph, graph.op("com.microsoft:MultiHeadAttention", inputs, attributes), output);
+}
+
+/** Attention whose one module `qkv` gives queries, keys and values side by side. */
+export function packedAttention(
+  graph: ModelGraph,
+  x: Value,
+  { heads, qkv, output }: { heads: number; qkv: string; output: string },
+): Value {
+  const parts = graph.node("Split", [linear(graph, x, qkv)], { axis: -1, num_outputs: 3 }, ["q", "k", "v"]);
+  const attended = graph.op("com.microsoft:MultiHeadAttention", Object.values(parts), { num_heads: heads });
+  return linear(graph, attended, output);
 }
 
 export function residual(graph: ModelGraph, x: Value, branch: Value): Value {
@@ -74,8 +98,18 @@ export function pixelInput(
 }
 
 /** One token for each square patch, row by row. */
-export function patchEmbedding(graph: ModelGraph, pixels: Value, module: string, patchSize: number): Value {
-  const inputs = [pixels, graph.weight(`${module}.weight`), graph.weight(`${module}.bias`)];
+export function patchEmbedding(
+  graph: ModelGraph,
+  pixels: Value,
+  module: string,
+  patchSize: number,
+  { bias = true }: { bias?: boolean } = {},
+): Value {
+  const inputs = [
+    pixels,
+    graph.weight(`${module}.weight`),
+    ...(bias ? [graph.weight(`${module}.bias`)] : []),
+  ];
   const grid = graph.op("Conv", inputs, { strides: [patchSize, patchSize] });
   return graph.op("Transpose", [graph.reshape(grid, [0, 0, -1])], { perm: [0, 2, 1] });
 }

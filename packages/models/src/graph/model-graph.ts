@@ -1,6 +1,6 @@
 import { TensorProto_DataLocation as DataLocation } from "onnx-buf";
+import type { Checkpoint } from "./checkpoint.ts";
 import { Graph, type Value } from "./graph.ts";
-import type { Safetensors } from "./safetensors.ts";
 
 /** The file beside a graph that holds its weights. */
 export const WEIGHTS_FILE = "weights.f32";
@@ -13,7 +13,7 @@ export class ModelGraph extends Graph {
   private readonly placed = new Map<Value, { names: string[]; paddingBytes: number }>();
   weightBytes = 0;
 
-  constructor(private readonly checkpoint: Safetensors) {
+  constructor(private readonly checkpoint: Checkpoint) {
     super();
   }
 

@@ -10,17 +10,21 @@ const Entry = z.object({
 
 /** The format's own limit. Text in place of weights, such as a Git LFS pointer, reads as far more. */
 const MAX_HEADER_BYTES = 100_000_000;
-const CHUNK_BYTES = 2 ** 22;
+const CHUNK_BYTES = 2 ** 20;
 
-/** Each takes little-endian values, and gives them as float32. */
-const WIDENERS: Record<string, (chunk: ArrayBuffer) => ArrayBuffer> = {
+/** Each takes little-endian values, and gives them as float32. It may write them in `spare`. */
+const WIDENERS: Record<string, (chunk: Uint8Array, spare: Uint32Array) => Uint8Array> = {
   F32: (chunk) => chunk,
-  F16: (chunk) => widen(chunk, halfToFloatBits),
-  BF16: (chunk) => widen(chunk, (bits) => bits << 16),
+  F16: (chunk, spare) => widen(chunk, spare, halfToFloatBits),
+  BF16: (chunk, spare) => widen(chunk, spare, (bits) => bits << 16),
 };
 
 /** A safetensors file, of which only the header is held. */
 export class Safetensors {
+  // New ones for each chunk would pile up faster than they are collected.
+  private readonly buffer = new Uint8Array(CHUNK_BYTES);
+  private readonly spare = new Uint32Array(CHUNK_BYTES / 2);
+
   private constructor(
     private readonly path: string,
     private readonly header: Record<string, unknown>,
@@ -30,9 +34,11 @@ export class Safetensors {
   static async open(path: string): Promise<Safetensors> {
     const file = await open(path);
     try {
-      const length = Number(new DataView(await read(file, 0, 8)).getBigUint64(0, true));
+      const length = Number(
+        new DataView((await read(file, 0, new Uint8Array(8))).buffer).getBigUint64(0, true),
+      );
       if (length > MAX_HEADER_BYTES) throw new Error("it does not start with a header.");
-      const header = JSON.parse(new TextDecoder().decode(await read(file, 8, length)));
+      const header = JSON.parse(new TextDecoder().decode(await read(file, 8, new Uint8Array(length))));
       return new Safetensors(path, header, 8 + length);
     } catch (cause) {
       throw FigqaError.from(cause, "FAILED_PRECONDITION").about(`"${path}" is not a safetensors file`);
@@ -41,11 +47,15 @@ export class Safetensors {
     }
   }
 
+  has(name: string): boolean {
+    return Object.hasOwn(this.header, name);
+  }
+
   shape(name: string): number[] {
     return this.entry(name).shape;
   }
 
-  /** A tensor's values as float32, a few megabytes at a time. */
+  /** A tensor's values as float32, a megabyte at a time. Each chunk is overwritten by the next. */
   async *float32Chunks(name: string): AsyncIterable<Uint8Array> {
     const { dtype, data_offsets } = this.entry(name);
     const [start, end] = data_offsets;
@@ -55,9 +65,9 @@ export class Safetensors {
     try {
       for (let at = start; at < end; at += CHUNK_BYTES) {
         const length = Math.min(CHUNK_BYTES, end - at);
-        const chunk = await read(file, this.dataStart + at, length);
+        const chunk = await read(file, this.dataStart + at, this.buffer.subarray(0, length));
         if (chunk.byteLength < length) throw this.fault(`ends in the middle of "${name}".`);
-        yield new Uint8Array(toFloat32(chunk));
+        yield toFloat32(chunk, this.spare);
       }
     } finally {
       await file.close();
@@ -75,15 +85,15 @@ export class Safetensors {
   }
 }
 
-async function read(file: FileHandle, position: number, length: number): Promise<ArrayBuffer> {
-  const { buffer, bytesRead } = await file.read(new Uint8Array(length), 0, length, position);
-  return bytesRead === length ? buffer.buffer : buffer.buffer.slice(0, bytesRead);
+async function read(file: FileHandle, position: number, buffer: Uint8Array): Promise<Uint8Array> {
+  const { bytesRead } = await file.read(buffer, 0, buffer.length, position);
+  return buffer.subarray(0, bytesRead);
 }
 
-function widen(chunk: ArrayBuffer, toFloatBits: (bits: number) => number): ArrayBuffer {
-  const values = new Uint32Array(new Uint16Array(chunk));
-  for (let i = 0; i < values.length; i++) values[i] = toFloatBits(values[i] ?? 0);
-  return values.buffer;
+function widen(chunk: Uint8Array, spare: Uint32Array, toFloatBits: (bits: number) => number): Uint8Array {
+  const halves = new Uint16Array(chunk.buffer, 0, chunk.length / 2);
+  for (let i = 0; i < halves.length; i++) spare[i] = toFloatBits(halves[i] ?? 0);
+  return new Uint8Array(spare.buffer, 0, chunk.length * 2);
 }
 
 function halfToFloatBits(bits: number): number {

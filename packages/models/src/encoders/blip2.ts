@@ -1,0 +1,83 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { once } from "@figqa/domain";
+import { buildGraph } from "../graph/build.ts";
+import { CHECKPOINT_FILE } from "../graph/checkpoint.ts";
+import type { ModelGraph } from "../graph/model-graph.ts";
+import { readModelJson } from "../hub.ts";
+import { int64 } from "../runtime.ts";
+import { asBertReads, createTokenizer, type TokenizerFile, truncated } from "../tokenizer.ts";
+import { Config, describeQFormer, describeVision } from "./blip2-graphs.ts";
+import { type ImageEncoder, imageEncoder, PREPROCESSOR_FILE } from "./image-input.ts";
+import { type EncoderOptions, weightsOf } from "./weights.ts";
+
+const BLIP2 = "Salesforce/blip2-itm-vit-g";
+/** It was saved with Python's slow tokenizer, which writes a list of words and no tokenizer.json. */
+const VOCABULARY_FILE = "vocab.txt";
+const FILES = ["config.json", PREPROCESSOR_FILE, VOCABULARY_FILE, CHECKPOINT_FILE];
+
+/** BERT's uncased tokenizer. BLIP-2 adds `[DEC]` after its words. */
+function tokenizerFile(vocabulary: string): TokenizerFile {
+  const words = [...vocabulary.trimEnd().split(/\r?\n/), "[DEC]"];
+  const special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "[DEC]"];
+  const marker = (content: string): [string, number] => [content, words.indexOf(content)];
+  return {
+    added_tokens: special
+      .map(marker)
+      .map(([content, id]) => ({ id, content, special: true, normalized: false })),
+    normalizer: { type: "BertNormalizer", clean_text: true, handle_chinese_chars: true, lowercase: true },
+    pre_tokenizer: { type: "BertPreTokenizer" },
+    model: {
+      type: "WordPiece",
+      unk_token: "[UNK]",
+      continuing_subword_prefix: "##",
+      vocab: Object.fromEntries(words.map((word, id) => [word, id])),
+    },
+    post_processor: { type: "BertProcessing", cls: marker("[CLS]"), sep: marker("[SEP]") },
+    decoder: null,
+  };
+}
+
+/** `encodeImage` is nearly all of the work, and its result serves every text. */
+export interface Blip2 extends ImageEncoder {
+  tokenize(text: string): Promise<number[]>;
+  /** The mean of the Q-Former's query outputs for a text and an encoded image, not normalised. */
+  encodeJointly(text: string, image: Float32Array): Promise<Float32Array>;
+}
+
+export function openBlip2(options: EncoderOptions): Blip2 {
+  const weights = weightsOf(BLIP2, FILES, options);
+  const load = once(async () => {
+    const files = await weights.files();
+    const config = await readModelJson(files, "config.json", Config);
+    const tokenizer = await createTokenizer(
+      tokenizerFile(await readFile(join(files.folder, VOCABULARY_FILE), "utf8")),
+    );
+    const describe = (graph: ModelGraph): void => describeQFormer(graph, config);
+    const { run } = await buildGraph<{ joint: Float32Array }>("blip2-qformer", files, describe, options);
+    return { config, tokenizer, run };
+  });
+
+  async function tokenize(text: string): Promise<number[]> {
+    const { config, tokenizer } = await load();
+    return truncated(tokenizer.encode(asBertReads(text)), config.qformer_config.max_position_embeddings);
+  }
+
+  async function encodeJointly(text: string, image: Float32Array): Promise<Float32Array> {
+    const { config, run } = await load();
+    const ids = await tokenize(text);
+    const width = config.vision_config.hidden_size;
+    const inputs = {
+      ids: int64(ids, [1, ids.length]),
+      image: { data: image, dims: [1, image.length / width, width] },
+    };
+    return (await run(inputs)).joint;
+  }
+
+  const vision = imageEncoder(
+    { name: "blip2-vision", config: Config, describe: describeVision },
+    weights,
+    options,
+  );
+  return { ...vision, tokenize, encodeJointly };
+}

@@ -1,0 +1,100 @@
+import { once } from "@figqa/domain";
+import { z } from "zod";
+import { buildGraph } from "../graph/build.ts";
+import { CHECKPOINT_FILE } from "../graph/checkpoint.ts";
+import { clipStack } from "../graph/clip-stack.ts";
+import type { Value } from "../graph/graph.ts";
+import { layerNorm, patchEmbedding, project } from "../graph/layers.ts";
+import type { ModelGraph } from "../graph/model-graph.ts";
+import { sliceTokens, textInput, withClassToken } from "../graph/tokens.ts";
+import { readModelJson } from "../hub.ts";
+import { int64 } from "../runtime.ts";
+import { createTokenizer, TokenizerFile, truncated, withPlainSigma } from "../tokenizer.ts";
+import { count, stackConfig } from "./config.ts";
+import { type ImageEncoder, imageEncoder, PREPROCESSOR_FILE } from "./image-input.ts";
+import { type EncoderOptions, weightsOf } from "./weights.ts";
+
+/** The main branch has no safetensors. This commit is the hub's own conversion of it. */
+const CLIP = "openai/clip-vit-base-patch32@c237dc49a33fc61debc9276459120b7eac67e7ef";
+const FILES = ["config.json", PREPROCESSOR_FILE, "tokenizer.json", CHECKPOINT_FILE];
+
+/** OpenAI's configurations give this for the end token, which is in truth the one with the highest id. */
+const LEGACY_END = 2;
+
+const STACK = { activation: "quick_gelu", epsilon: 1e-5, layers: 12 } as const;
+const Config = z.object({
+  model_type: z.literal("clip"),
+  text_config: stackConfig({ ...STACK, heads: 8 })
+    .extend({ eos_token_id: count.default(49407), max_position_embeddings: count.default(77) })
+    .prefault({}),
+  vision_config: stackConfig({ ...STACK, heads: 12 })
+    .extend({ patch_size: count.default(32) })
+    .prefault({}),
+});
+type Config = z.infer<typeof Config>;
+
+function describeVision(graph: ModelGraph, pixels: Value, { vision_config: config }: Config): Value {
+  const norm = (x: Value, module: string): Value => layerNorm(graph, x, module, config.layer_norm_eps);
+  const tables = "vision_model.embeddings";
+  const patches = patchEmbedding(graph, pixels, `${tables}.patch_embedding`, config.patch_size, {
+    bias: false,
+  });
+  const positions = graph.weight(`${tables}.position_embedding.weight`);
+  const tokens = withClassToken(graph, patches, `${tables}.class_embedding`, positions);
+  // The checkpoints spell it so.
+  const states = clipStack(graph, norm(tokens, "vision_model.pre_layrnorm"), "vision_model", config);
+  return project(
+    graph,
+    norm(sliceTokens(graph, states, 0, 1), "vision_model.post_layernorm"),
+    "visual_projection",
+  );
+}
+
+function describeText(graph: ModelGraph, { text_config: config }: Config): void {
+  const tables = "text_model.embeddings";
+  const tokens = textInput(graph, {
+    words: `${tables}.token_embedding`,
+    positions: `${tables}.position_embedding`,
+  });
+  const last = sliceTokens(graph, clipStack(graph, tokens, "text_model", config, { causal: true }), -1);
+  const pooled = layerNorm(graph, last, "text_model.final_layer_norm", config.layer_norm_eps);
+  graph.output("text", project(graph, pooled, "text_projection"));
+}
+
+/** Images and texts become vectors of one space, not normalised. Each tower loads when it is first used. */
+export interface Clip extends ImageEncoder {
+  tokenize(text: string): Promise<number[]>;
+  encodeText(text: string): Promise<Float32Array>;
+}
+
+export function openClip(options: EncoderOptions): Clip {
+  const weights = weightsOf(CLIP, FILES, options);
+  const load = once(async () => {
+    const files = await weights.files();
+    const config = await readModelJson(files, "config.json", Config);
+    const tokenizer = await createTokenizer(await readModelJson(files, "tokenizer.json", TokenizerFile));
+    const describe = (graph: ModelGraph): void => describeText(graph, config);
+    const { run } = await buildGraph<{ text: Float32Array }>("clip-text", files, describe, options);
+    return { tokenizer, run, ...config.text_config };
+  });
+
+  async function tokenize(text: string): Promise<number[]> {
+    const { tokenizer, max_position_embeddings } = await load();
+    return truncated(tokenizer.encode(withPlainSigma(text)), max_position_embeddings);
+  }
+
+  async function encodeText(text: string): Promise<Float32Array> {
+    const { run, eos_token_id } = await load();
+    const ids = await tokenize(text);
+    // The first end token stands for the text, and sees nothing that follows it.
+    const length = ids.indexOf(eos_token_id === LEGACY_END ? Math.max(...ids) : eos_token_id) + 1;
+    return (await run({ ids: int64(ids.slice(0, length), [1, length]) })).text;
+  }
+
+  const vision = imageEncoder(
+    { name: "clip-vision", config: Config, describe: describeVision },
+    weights,
+    options,
+  );
+  return { ...vision, tokenize, encodeText };
+}

@@ -1,0 +1,21 @@
+import { z } from "zod";
+
+export const count = z.int().positive();
+
+/**
+ * What a config.json says of a stack of transformer layers. It may leave out any key, so each model
+ * gives the defaults that Python's transformers has for it.
+ */
+export function stackConfig(defaults: {
+  activation: "gelu" | "quick_gelu";
+  epsilon: number;
+  heads: number;
+  layers: number;
+}) {
+  return z.object({
+    hidden_act: z.enum(["gelu", "gelu_pytorch_tanh", "quick_gelu"]).default(defaults.activation),
+    layer_norm_eps: z.number().default(defaults.epsilon),
+    num_attention_heads: count.default(defaults.heads),
+    num_hidden_layers: count.default(defaults.layers),
+  });
+}

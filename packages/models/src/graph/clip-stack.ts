@@ -1,0 +1,43 @@
+import type { Value } from "./graph.ts";
+import { type Activation, attention, feedForward, layerNorm, packedAttention, residual } from "./layers.ts";
+import type { ModelGraph } from "./model-graph.ts";
+
+/** As in a model's config.json. */
+export interface StackConfig {
+  hidden_act: Activation;
+  layer_norm_eps: number;
+  num_attention_heads: number;
+  num_hidden_layers: number;
+}
+
+/** CLIP's transformer layers, which SigLIP and BLIP-2 took over with their names. BLIP-2's are `packed`. */
+export function clipStack(
+  graph: ModelGraph,
+  states: Value,
+  tower: string,
+  config: StackConfig,
+  { causal = false, packed = false }: { causal?: boolean; packed?: boolean } = {},
+): Value {
+  const heads = config.num_attention_heads;
+  const norm = (x: Value, module: string): Value => layerNorm(graph, x, module, config.layer_norm_eps);
+  const attend = (x: Value, module: string): Value =>
+    packed
+      ? packedAttention(graph, x, { heads, qkv: `${module}.qkv`, output: `${module}.projection` })
+      : attention(graph, x, {
+          heads,
+          causal,
+          query: `${module}.q_proj`,
+          key: `${module}.k_proj`,
+          value: `${module}.v_proj`,
+          output: `${module}.out_proj`,
+        });
+
+  let x = states;
+  for (let index = 0; index < config.num_hidden_layers; index++) {
+    const layer = `${tower}.encoder.layers.${index}`;
+    x = residual(graph, x, attend(norm(x, `${layer}.layer_norm1`), `${layer}.self_attn`));
+    const mlp = { up: `${layer}.mlp.fc1`, down: `${layer}.mlp.fc2`, activation: config.hidden_act };
+    x = residual(graph, x, feedForward(graph, norm(x, `${layer}.layer_norm2`), mlp));
+  }
+  return x;
+}
