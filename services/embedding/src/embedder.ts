@@ -1,5 +1,5 @@
-import { type NormalImage, once } from "@figqa/domain";
-import { loadSbert, type ModelOptions, SBERT_IDENTITY } from "@figqa/models";
+import { hashOf, type NormalImage } from "@figqa/domain";
+import type { VectorCache } from "@figqa/vectors";
 
 export interface Input {
   text: string;
@@ -9,16 +9,17 @@ export interface Input {
 
 /** One measure of how alike two questions are. */
 export interface Embedder {
-  /** Its weights and pooling: all that can change a vector. */
-  identity: string;
+  /** Its weights and pooling: all that can change a vector, and nothing of this machine. */
+  identity(): Promise<string>;
   readsImages: boolean;
-  /** Unit vectors, each of which depends on its own input alone. */
-  embed(inputs: Input[]): Promise<Float32Array[]>;
+  /**
+   * Unit vectors, each of which depends on its own input alone. The inputs are about one figure, and
+   * `cache` may keep what has been learnt of it.
+   */
+  embed(inputs: Input[], cache: VectorCache): Promise<Float32Array[]>;
 }
 
-/** The embedders by name. Each loads its model when it is first asked for a vector. */
-export function builtInEmbedders(options: ModelOptions): Map<string, Embedder> {
-  const sbert = once(() => loadSbert(options));
-  const embed: Embedder["embed"] = async (inputs) => (await sbert()).encode(inputs.map(({ text }) => text));
-  return new Map([["sbert", { identity: SBERT_IDENTITY, readsImages: false, embed }]]);
+/** Where a cache keeps an embedder's vector for an input. */
+export function vectorKey(identity: string, { text, image }: Input): string {
+  return hashOf(identity, text, image?.hash);
 }

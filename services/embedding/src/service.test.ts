@@ -2,7 +2,6 @@ import { scratchFolders } from "@figqa/harness";
 import { createTelemetry, EmbeddingService, jsonLog, localClient } from "@figqa/rpc";
 import { expect, it, onTestFinished } from "vitest";
 import { createEmbedding } from "./service.ts";
-import { openVectorCache } from "./vector-cache.ts";
 
 const scratch = scratchFolders();
 
@@ -13,7 +12,7 @@ function open(cacheDir, identity) {
     return inputs.map(({ text }) => Float32Array.of(text.length, 0.5));
   };
   const telemetry = createTelemetry(jsonLog("silent"));
-  const embedders = new Map([["e", { identity, readsImages: false, embed }]]);
+  const embedders = new Map([["e", { identity: async () => identity, readsImages: false, embed }]]);
   const embedding = createEmbedding({ embedders, cacheDir, telemetry });
   onTestFinished(embedding.close);
   const client = localClient(EmbeddingService, embedding.handlers, telemetry);
@@ -46,11 +45,4 @@ it("never takes another embedder for an unknown one", async () => {
   await expect(open(scratch(), "v1").client.embed({ embedder: "x" })).rejects.toMatchObject({
     code: "NOT_FOUND",
   });
-});
-
-it("drops the oldest vectors at its bound", async () => {
-  const cache = await openVectorCache(scratch(), 2);
-  for (const key of ["a", "b", "c"]) cache.put(new Map([[key, Float32Array.of(1)]]));
-  expect(cache.get(["a", "b", "c"]).map(Boolean)).toEqual([false, true, true]);
-  cache.close();
 });

@@ -1,10 +1,11 @@
-import { at, badInput, FigqaError, hashOf, once } from "@figqa/domain";
+import { at, badInput, FigqaError, once } from "@figqa/domain";
 import { normaliseImage } from "@figqa/images";
 import type { EmbeddingService, EmbedRequest, Handlers, Telemetry } from "@figqa/rpc";
+import { openVectorCache, type VectorCache } from "@figqa/vectors";
 import PQueue from "p-queue";
 import { Counter } from "prom-client";
-import type { Embedder, Input } from "./embedder.ts";
-import { openVectorCache, type VectorCache } from "./vector-cache.ts";
+import { type Embedder, type Input, vectorKey } from "./embedder.ts";
+import { throughCache } from "./through-cache.ts";
 
 export interface EmbeddingOptions {
   embedders: ReadonlyMap<string, Embedder>;
@@ -17,7 +18,11 @@ export interface Embedding {
   close(): void;
 }
 
-function inputsOf({ inputs, images }: EmbedRequest, { readsImages }: Embedder): Promise<Input[]> {
+/** Holds SciVQA's vectors of every embedder about five times over. */
+const CACHE_BYTES = 2 ** 30;
+const INPUTS_PER_STEP = 256;
+
+function inputsOf({ inputs, images }: EmbedRequest, readsImages: boolean): Promise<Input[]> {
   return Promise.all(
     inputs.map(async ({ text, imageKey }) => {
       if (!readsImages) return { text, image: undefined };
@@ -28,13 +33,32 @@ function inputsOf({ inputs, images }: EmbedRequest, { readsImages }: Embedder): 
   );
 }
 
+/** The inputs' indexes, a figure at a time. After each step its vectors are on disk, and others get a turn. */
+function* stepsOf(inputs: Input[]): Iterable<number[]> {
+  const figures = new Map<string | undefined, number[]>();
+  for (const [index, { image }] of inputs.entries()) {
+    const indexes = figures.get(image?.hash) ?? [];
+    figures.set(image?.hash, indexes);
+    indexes.push(index);
+  }
+  for (const indexes of figures.values()) {
+    while (indexes.length > 0) yield indexes.splice(0, INPUTS_PER_STEP);
+  }
+}
+
+function faultOf(name: string): (caught: unknown) => never {
+  return (caught) => {
+    throw FigqaError.from(caught).about(`The embedder "${name}"`);
+  };
+}
+
 export function createEmbedding({ embedders, cacheDir, telemetry }: EmbeddingOptions): Embedding {
   let opened: VectorCache | undefined;
   const openCache = once(async () => {
-    opened = await openVectorCache(cacheDir);
+    opened = await openVectorCache(cacheDir, { name: "vectors", maxBytes: CACHE_BYTES });
     return opened;
   });
-  // One batch already uses every core, and the next may find its vectors cached by then.
+  // One step already uses every core, and the next may find its vectors cached by then.
   const queue = new PQueue({ concurrency: 1 });
   const counted = new Counter({
     name: "figqa_vectors_total",
@@ -52,35 +76,49 @@ export function createEmbedding({ embedders, cacheDir, telemetry }: EmbeddingOpt
     });
   }
 
-  async function vectorsOf(name: string, inputs: Input[]): Promise<Float32Array[]> {
-    const embedder = embedderNamed(name);
+  async function vectorsOf(name: string, identity: string, inputs: Input[]): Promise<Float32Array[]> {
     const cache = await openCache();
-    const keys = inputs.map(({ text, image }) => hashOf(embedder.identity, text, image?.hash));
-    const cached = cache.get(keys);
-    const missing = new Map(keys.flatMap((key, index) => (cached[index] ? [] : [[key, at(inputs, index)]])));
-    const computed = missing.size > 0 ? await embedder.embed([...missing.values()]) : [];
-    const fresh = new Map([...missing.keys()].map((key, index) => [key, at(computed, index)]));
-    if (fresh.size > 0) cache.put(fresh);
-    counted.inc({ embedder: name, source: "model" }, fresh.size);
-    counted.inc({ embedder: name, source: "cache" }, keys.length - fresh.size);
-    return keys.map((key, index) => fresh.get(key) ?? at(cached as Float32Array[], index));
+    let computed = 0;
+    const vectors = await throughCache(
+      cache,
+      inputs,
+      (input) => vectorKey(identity, input),
+      (missing) => {
+        computed = missing.length;
+        return embedderNamed(name).embed(missing, cache).catch(faultOf(name));
+      },
+    );
+    counted.inc({ embedder: name, source: "model" }, computed);
+    counted.inc({ embedder: name, source: "cache" }, inputs.length - computed);
+    return vectors;
+  }
+
+  async function describe(name: string): Promise<{ identity: string; readsImages: boolean }> {
+    const embedder = embedderNamed(name);
+    return { identity: await embedder.identity().catch(faultOf(name)), readsImages: embedder.readsImages };
   }
 
   return {
     handlers: {
       async embed(request, { signal }) {
-        const embedder = embedderNamed(request.embedder);
-        const inputs = await inputsOf(request, embedder);
-        const vectors = await queue.add(() => vectorsOf(request.embedder, inputs), { signal });
-        return {
-          identity: embedder.identity,
-          vectors: vectors.map((vector) => ({ values: Array.from(vector) })),
-        };
+        const { identity, readsImages } = await describe(request.embedder);
+        const inputs = await inputsOf(request, readsImages);
+        const vectors = new Array<{ values: number[] }>(inputs.length);
+        for (const step of stepsOf(inputs)) {
+          const found = await queue.add(() => {
+            signal.throwIfAborted();
+            return vectorsOf(
+              request.embedder,
+              identity,
+              step.map((index) => at(inputs, index)),
+            );
+          });
+          for (const [place, index] of step.entries())
+            vectors[index] = { values: Array.from(at(found, place)) };
+        }
+        return { identity, vectors };
       },
-      async describeEmbedder(request) {
-        const { identity, readsImages } = embedderNamed(request.embedder);
-        return { identity, readsImages };
-      },
+      describeEmbedder: (request) => describe(request.embedder),
     },
     close: () => opened?.close(),
   };

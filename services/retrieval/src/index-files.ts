@@ -3,13 +3,15 @@ import { join } from "node:path";
 import { writeWhole } from "@figqa/dataset";
 import type { Matrix } from "./shelf.ts";
 
-// An index is its vectors as float32, under a hash of all that they were made from.
-const FOLDER = "indexes-v1";
+// An index lies under a hash of all that it was made from. Its first line names the embedder's weights
+// and pooling, for whoever looks; then come its vectors as float32.
+const FOLDER = "indexes-v2";
 const KEPT = 16;
 
 export async function readIndex(cacheDir: string, key: string, rows: number): Promise<Matrix | undefined> {
   const path = join(cacheDir, FOLDER, `${key}.f32`);
-  const bytes = await readFile(path).catch(() => undefined);
+  const file = await readFile(path).catch(() => undefined);
+  const bytes = file?.subarray(file.indexOf("\n") + 1);
   const dimensions = (bytes?.length ?? 0) / 4 / rows;
   if (bytes === undefined || dimensions === 0 || !Number.isInteger(dimensions)) return undefined;
   // This marks it as in use. A read-only cache is never trimmed, so there it may fail.
@@ -18,11 +20,19 @@ export async function readIndex(cacheDir: string, key: string, rows: number): Pr
 }
 
 /** Keeps the indexes that were used last. */
-export async function writeIndex(cacheDir: string, key: string, { values }: Matrix): Promise<void> {
+export async function writeIndex(
+  cacheDir: string,
+  key: string,
+  identity: string,
+  { values }: Matrix,
+): Promise<void> {
   const folder = join(cacheDir, FOLDER);
   await writeWhole(
     join(folder, `${key}.f32`),
-    Buffer.from(values.buffer, values.byteOffset, values.byteLength),
+    Buffer.concat([
+      Buffer.from(`${JSON.stringify({ identity })}\n`),
+      Buffer.from(values.buffer, values.byteOffset, values.byteLength),
+    ]),
   );
   const paths = (await readdir(folder))
     .filter((name) => name.endsWith(".f32"))

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { at, FigqaError, hashOf, type OnProgress, sha256 } from "@figqa/domain";
 import type { Client, EmbeddingService } from "@figqa/rpc";
 import { readIndex, writeIndex } from "./index-files.ts";
-import type { Pool } from "./pool.ts";
+import { type Pool, poolFault } from "./pool.ts";
 import { type Matrix, stack } from "./shelf.ts";
 
 export interface IndexOptions {
@@ -22,9 +22,19 @@ const IMAGE_BATCH = 28;
 
 async function imageFileHashes({ rows }: Pool): Promise<string[]> {
   const hashes = new Map<string, string>();
-  for (const path of new Set(rows.map((row) => row.imagePath)))
-    hashes.set(path, sha256(await readFile(path)));
+  for (const path of new Set(rows.map((row) => row.imagePath))) {
+    const bytes = await readFile(path).catch((caught: unknown) => {
+      throw poolFault(FigqaError.from(caught).about(path), true);
+    });
+    hashes.set(path, sha256(bytes));
+  }
   return rows.map((row) => hashes.get(row.imagePath) ?? "");
+}
+
+/** An index needs every figure, so one that is broken fails every question. */
+function stopAll(caught: unknown): never {
+  const { code, message } = FigqaError.from(caught);
+  throw new FigqaError(code, message, { cause: caught, systemic: true });
 }
 
 async function embedPool(pool: Pool, embedder: EmbedderFacts, options: IndexOptions): Promise<Matrix> {
@@ -35,7 +45,9 @@ async function embedPool(pool: Pool, embedder: EmbedderFacts, options: IndexOpti
   const vectors: Float32Array[] = [];
   for (let start = 0; start < order.length; start += size) {
     const batch = order.slice(start, start + size);
-    const images = readsImages ? await Promise.all(batch.map(([, row]) => pool.image(row))) : [];
+    const images = readsImages
+      ? await Promise.all(batch.map(([, row]) => pool.image(row))).catch(stopAll)
+      : [];
     const response = await options.embedding.embed({
       embedder: name,
       inputs: batch.map(([, row], index) => ({
@@ -66,6 +78,6 @@ export async function poolVectors(
   const stored = await readIndex(options.cacheDir, key, pool.rows.length);
   if (stored) return stored;
   const vectors = await embedPool(pool, embedder, options);
-  await writeIndex(options.cacheDir, key, vectors);
+  await writeIndex(options.cacheDir, key, embedder.identity, vectors);
   return vectors;
 }

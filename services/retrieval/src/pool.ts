@@ -45,7 +45,7 @@ async function readRows({ path, images }: PoolSource): Promise<PoolRow[]> {
 }
 
 /** A fault in the pool is the set-up's, not that of whoever asks. */
-function poolFault(caught: unknown, systemic: boolean): FigqaError {
+export function poolFault(caught: unknown, systemic: boolean): FigqaError {
   const message = `The exemplar pool: ${FigqaError.from(caught).message}`;
   return new FigqaError("FAILED_PRECONDITION", message, { cause: caught, systemic });
 }

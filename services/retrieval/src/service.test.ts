@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { figure, scratchFolders, writeDataset } from "@figqa/harness";
 import { normaliseImage } from "@figqa/images";
@@ -9,10 +9,10 @@ import { createRetrieval } from "./service.ts";
 const scratch = scratchFolders();
 
 /** Every text gets the same vector, so the earliest row that is allowed wins. */
-function open(folder, identity = "v1") {
+function open(folder, identity = "v1", readsImages = false) {
   const state = { identity, built: 0 };
   const embedding = {
-    describeEmbedder: async () => ({ identity: state.identity, readsImages: false }),
+    describeEmbedder: async () => ({ identity: state.identity, readsImages }),
     embed: async ({ inputs }) => ({
       identity: state.identity,
       vectors: inputs.map(() => ({ values: [1, 0] })),
@@ -79,6 +79,20 @@ it("fails only the queries that a broken exemplar image is chosen for", async ()
     message: expect.stringContaining("pool1.png"),
   });
   expect(results[1].exemplars[0].id).toBe("pool2-0");
+});
+
+it.each([
+  ["broken", (path) => writeFileSync(path, "broken")],
+  ["missing", rmSync],
+])("names a %s image of the pool, where the index needs them all", async (_, damage) => {
+  const folder = scratch();
+  await writeDataset(folder, "pool", 3);
+  damage(join(folder, "images_pool/pool2.png"));
+  await expect(open(folder, "v1", true).search({})).rejects.toMatchObject({
+    code: "FAILED_PRECONDITION",
+    systemic: true,
+    message: expect.stringMatching(/^The exemplar pool: .*pool2\.png/s),
+  });
 });
 
 it("refuses a pool with unsolved rows", async () => {
