@@ -54,7 +54,7 @@ it("prints no answer where every stage fails", async () => {
   expect(result).toMatchObject({
     exitCode: 1,
     stdout: "",
-    stderr: expect.stringContaining("HTTP 500: Oops"),
+    stderr: expect.stringContaining("HTTP 500. The server said: Oops"),
   });
 });
 

@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { byPrompt, completion, fakeModel, figqa, refusal, spawnFigqa } from "@figqa/harness";
+import { byPrompt, completion, fakeModel, figqa, gate, refusal, spawnFigqa } from "@figqa/harness";
 import { expect, it, vi } from "vitest";
-import { cascadeOn, projects } from "./project.ts";
+import { CASCADE, cascadeOn, projects } from "./project.ts";
 
 const project = projects();
 const RUN = ["run", "asked.json", "--out", "out/run.csv"];
@@ -100,10 +100,10 @@ it.each([refusal(401, "Bad key"), refusal(404, "No such model")])(
   },
 );
 
-it("stops when figure after figure fails", async () => {
+it("stops when no call has ever worked", async () => {
   const server = await fakeModel(() => refusal(500, "Engine dead"));
   const { folder } = await project({ models: { m: { url: server.url, concurrency: 2, retries: 0 } } }, 40);
-  expect((await figqa(folder, RUN)).stderr).toContain("10 figures in a row failed");
+  expect((await figqa(folder, RUN)).stderr).toContain("calls all failed");
   expect(server.calls.length).toBeLessThan(60);
 });
 
@@ -118,11 +118,31 @@ it("fails only a broken image's own questions, and refuses a missing one before 
   expect(server.calls).toHaveLength(8);
 });
 
-it("keeps what was answered when it is interrupted", async () => {
-  const server = await fakeModel((call, count) => (count <= 5 ? byPrompt(call) : new Promise(() => {})));
-  const { folder, answers } = await project({ models: { m: { url: server.url, concurrency: 1 } } });
+it("is not stopped by questions that always fail, the first time or the next", async () => {
+  const server = await fakeModel(({ body, asked }) =>
+    body.model === "small" && asked.includes("Who ran") ? refusal(500, "Oops") : completion("Yes", 0.5),
+  );
+  const { folder } = await project(cascadeOn(server, { concurrency: 2 }), 15);
+  for (const _ of [1, 2]) expect((await figqa(folder, RUN)).json).toMatchObject({ answered: 45, failed: 15 });
+});
+
+it("answers what needs only one model while the other is down", async () => {
+  const server = await fakeModel((call) =>
+    call.body.model === "large" ? refusal(404, "Gone") : byPrompt(call),
+  );
+  const policy = { ...CASCADE, first: "small:0s", threshold: 1 };
+  const { folder } = await project({ ...cascadeOn(server), policy });
+  expect((await figqa(folder, RUN)).json).toMatchObject({ answered: 3, failed: 9 });
+});
+
+it("saves the calls in flight when it is interrupted", async () => {
+  const { open, opened } = gate();
+  const server = await fakeModel(async (call, count) => (count <= 5 || (await opened)) && byPrompt(call));
+  const { folder, answers } = await project({ models: { m: { url: server.url, concurrency: 1 } } }, 50);
   const child = spawnFigqa(folder, RUN);
   await vi.waitFor(() => expect(server.calls).toHaveLength(6), 30_000);
   child.kill("SIGINT");
-  expect([(await child).exitCode, answers("out/run.csv").length]).toEqual([1, 5]);
+  open(true);
+  expect([(await child).exitCode, answers("out/run.csv").length]).toEqual([1, server.calls.length]);
+  expect(server.calls.length).toBeLessThan(20);
 });

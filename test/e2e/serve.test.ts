@@ -6,6 +6,7 @@ import {
   figure,
   gate,
   outside,
+  refusal,
   serveFigqa,
 } from "@figqa/harness";
 import { connect, EnsembleService, parseAddress } from "@figqa/rpc";
@@ -139,14 +140,16 @@ it("gives proper codes, takes a large image, and goes on with a stream after a b
 
 it("finishes the calls under way at SIGTERM, and logs JSON that holds no question", async () => {
   const { open, opened } = gate();
-  const server = await fakeModel(() => opened);
+  const server = await fakeModel(({ asked }, count) =>
+    count === 1 ? refusal(500, `Cannot do ${asked}`) : opened,
+  );
   const served = await serveFigqa((await project()).folder, ["--url", server.url]);
   let log = "";
   served.child.stderr.on("data", (data) => {
     log += data;
   });
   const call = clientOf(served).answer(await question("Is it confidential?"));
-  await vi.waitFor(() => expect(server.calls).toHaveLength(1), 30_000);
+  await vi.waitFor(() => expect(server.calls).toHaveLength(2), 30_000);
   served.child.kill("SIGTERM");
   await vi.waitFor(() => expect(log).toContain("stopping"), 30_000);
   open(completion("Yes"));

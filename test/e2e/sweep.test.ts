@@ -53,6 +53,8 @@ it("sends each distinct prompt once, model by model, as its dry run said, and th
     calls: 0,
     uncachedTokens: 0,
   });
+  await figqa(folder, [...SWEEP, "--shard", "1/3"]);
+  expect(files("runs")).toEqual(first);
   // `run` builds the very same prompts, so it finds them stored.
   const run = await figqa(folder, ["run", "asked.json", "--strategy", "large:2s_q_f", "--out", "one.csv"]);
   expect([run.json.modelCalls, read("one.figqa.json")]).toEqual([0, read("runs/large:2s_q_f.figqa.json")]);
@@ -115,7 +117,7 @@ it("lists failures, leaves them out, goes on to the next model, and asks only fo
   const sweep = ["sweep", "asked.json", "--out", "runs", "--strategies", "small:0s,large:0s"];
   const { exitCode, json, stderr } = await figqa(folder, sweep);
   expect([exitCode, json.answered, json.failed, server.calls.length]).toEqual([1, 11, 13, 2 + 12]);
-  expect(stderr).toMatch(/Bad key.*Too odd\.\n {2}asked2-3 \(large:0s\)/s);
+  expect(stderr).toMatch(/Bad key.*Too odd\n {2}asked2-3 \(large:0s\)/s);
   expect(answers("runs/large:0s.csv")).toHaveLength(11);
   server.respond = byPrompt;
   expect(await figqa(folder, sweep)).toMatchObject({ exitCode: 0, json: { modelCalls: 13 } });

@@ -1,11 +1,18 @@
 import { existsSync } from "node:fs";
-import { type UnsavedRecord, writeRun } from "@figqa/dataset";
+import { loadRun, type UnsavedRecord, writeRun } from "@figqa/dataset";
 import { say } from "./terminal.ts";
 
-/** Writes a run, unless it got nothing and would wipe out an earlier one. */
+/** Whether the file is a whole run of which this one is only a part. */
+async function holdsMore(path: string, { partial, answers, dataset }: UnsavedRecord): Promise<boolean> {
+  const earlier = partial === undefined ? undefined : await loadRun(path).catch(() => undefined);
+  if (earlier?.record?.dataset.hash !== dataset.hash || earlier.record.partial) return false;
+  return answers.every(({ id, answer }) => earlier.answers.get(id) === answer);
+}
+
+/** Writes a run, unless that would only take answers away from an earlier one. */
 export async function saveRun(path: string, record: UnsavedRecord): Promise<void> {
-  if (record.answers.length === 0 && record.failures.length > 0 && existsSync(path)) {
-    return say(`Nothing was answered, so ${path} is left as it was.`);
+  if (existsSync(path) && (record.answers.length === 0 || (await holdsMore(path, record)))) {
+    return say(`There is nothing to add to ${path}, so it is left as it was.`);
   }
   await writeRun(path, record);
   for (const [model, { length }] of Object.entries(record.systemFingerprints)) {

@@ -58,7 +58,7 @@ async function configuredPolicy({ policy, folder, models }: Config): Promise<Pol
   return others.length === 0 ? singlePolicy(`${only}:0s`) : undefined;
 }
 
-export async function setupOf(
+async function setupOf(
   config: Config,
   flags: SetupFlags,
   named: { policy?: Policy | undefined; models: string[] },
@@ -78,6 +78,11 @@ export async function setupOf(
   const model = embedded.model ?? (embedded.url ? undefined : SMOLVLM);
   const models = new Map([...config.models, [EMBEDDED, { ...embedded, model }]]);
   return { ...config, pool, store, models, policy: named.policy ?? (await configuredPolicy(config)) };
+}
+
+/** For what follows no policy, and so must not fail over one. */
+export async function loadSetupWithoutPolicy(flags: SetupFlags, models: string[] = []): Promise<Setup> {
+  return setupOf({ ...(await loadConfig(flags.config)), policy: undefined }, flags, { models });
 }
 
 export async function loadSetup(flags: SetupFlags): Promise<Setup> {

@@ -33,6 +33,8 @@ function startBar(task: string, total: number, unit: string): SingleBar {
 /** A bar on a terminal; elsewhere a line every ten seconds. */
 export const showProgress: OnProgress = ({ task, done, total, unit, note }) => {
   const scaled = (value: number): number => (unit === "bytes" ? Math.ceil(value / 1e6) : value);
+  // There is one line for bars, and the one before may have stopped short.
+  if (!bars.has(task)) endProgress();
   const shown = bars.get(task) ?? {
     bar: startBar(task, scaled(total), unit === "bytes" ? " MB" : ""),
     first: done,

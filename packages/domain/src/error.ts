@@ -51,3 +51,14 @@ export function badInput(message: string): FigqaError {
 export function badSetUp(message: string): FigqaError {
   return new FigqaError("FAILED_PRECONDITION", message);
 }
+
+const QUOTE = " The server said: ";
+
+/** A model server's words go last, since they may repeat the question and must be kept out of logs. */
+export function withQuote(message: string, said: string): string {
+  return said === "" ? message : message + QUOTE + said;
+}
+
+export function withoutQuote(message: string): string {
+  return message.split(QUOTE, 1).join("");
+}

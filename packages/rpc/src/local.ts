@@ -1,5 +1,5 @@
 import { create, type DescMethod, type DescService } from "@bufbuild/protobuf";
-import { FigqaError } from "@figqa/domain";
+import { FigqaError, withoutQuote } from "@figqa/domain";
 import { type Client, type Handlers, wrapMethods } from "./service.ts";
 import type { Telemetry } from "./telemetry.ts";
 import { validated } from "./validate.ts";
@@ -26,7 +26,10 @@ export function localClient<Service extends DescService>(
       const labels = { service: service.name, method: method.name, code: fault?.code ?? "OK" };
       const seconds = Number(stop(labels).toFixed(4));
       // Other faults' messages may quote the caller's question.
-      log.info({ ...labels, seconds, cause: fault?.systemic ? fault.message : undefined }, "call");
+      log.info(
+        { ...labels, seconds, cause: fault?.systemic ? withoutQuote(fault.message) : undefined },
+        "call",
+      );
     };
   }
 

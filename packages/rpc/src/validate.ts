@@ -1,6 +1,7 @@
-import type { DescMessage, MessageShape, MessageValidType } from "@bufbuild/protobuf";
+import { create, type DescMessage, type MessageShape, type MessageValidType } from "@bufbuild/protobuf";
 import { createValidator } from "@bufbuild/protovalidate";
-import { badInput } from "@figqa/domain";
+import { badInput, type FigqaError, type Question } from "@figqa/domain";
+import { QuestionSchema } from "./gen/figqa/v1/types_pb.ts";
 
 const validator = createValidator();
 
@@ -13,4 +14,10 @@ export function validated<Schema extends DescMessage>(
   if (result.kind === "error") throw result.error;
   if (result.kind === "invalid") throw badInput(result.violations.join("; "));
   return result.message;
+}
+
+/** Why the coordinator would refuse a question, for a caller that goes past it. */
+export function questionFault(question: Question): FigqaError | undefined {
+  const result = validator.validate(QuestionSchema, create(QuestionSchema, question));
+  return result.kind === "invalid" ? badInput(result.violations.join("; ")) : undefined;
 }

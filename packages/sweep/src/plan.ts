@@ -9,7 +9,7 @@ import {
   promptHash,
   refOf,
 } from "@figqa/domain";
-import type { DescribeModelResponse } from "@figqa/rpc";
+import { type DescribeModelResponse, questionFault } from "@figqa/rpc";
 import pMap from "p-map";
 import type { Entrant } from "./entrant.ts";
 import { createPrefixes, type Path, type Prefixes } from "./prefixes.ts";
@@ -28,8 +28,8 @@ export interface Call {
   item: Item;
   image: ImageRef;
   found: Found;
-  /** Set once it has failed. */
-  fault: FigqaError | undefined;
+  /** Set once this sweep has its reply, or has failed to get it. */
+  outcome: "answered" | FigqaError | undefined;
 }
 
 /** One question under one strategy: the call that answers it, or why there is none. */
@@ -77,7 +77,7 @@ export async function planSweep(
       item,
       image,
       found,
-      fault: undefined,
+      outcome: undefined,
     };
     plan.calls.set(hash, call);
     return { call, found };
@@ -89,7 +89,7 @@ export async function planSweep(
       [file, await sources.figure(item).catch(FigqaError.from)] as const;
     const images = new Map(await pMap(files, load, { concurrency: 4 }));
     const asked = batch.flatMap((item) => {
-      const image = images.get(item.imageFile);
+      const image = questionFault(item.question) ?? images.get(item.imageFile);
       if (image instanceof FigqaError) for (const row of cells.values()) row.set(item, image);
       return image && !(image instanceof FigqaError) ? [{ item, image, ref: refOf(image) }] : [];
     });

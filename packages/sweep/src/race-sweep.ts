@@ -1,14 +1,5 @@
 import { byFigure, type Item } from "@figqa/dataset";
-import {
-  at,
-  FigqaError,
-  KINDS,
-  type Kind,
-  kindOf,
-  type Policy,
-  policySchema,
-  singlePolicy,
-} from "@figqa/domain";
+import { FigqaError, KINDS, type Kind, kindOf, type Policy, policySchema, singlePolicy } from "@figqa/domain";
 import { rouge } from "@figqa/scoring";
 import type { Entrant } from "./entrant.ts";
 import type { Outcomes } from "./outcomes.ts";
@@ -43,12 +34,16 @@ function summedScore(outcomes: Outcomes | undefined, items: Item[]): number {
   }, 0);
 }
 
-function policyOf(heats: KindHeat[]): Policy {
-  if (heats.length === 1) return singlePolicy(leaderOf(at(heats, 0)));
-  return policySchema.parse({
-    method: "kinds",
-    routes: Object.fromEntries(heats.map((heat) => [heat.kind, leaderOf(heat)])),
-  });
+function figuresOf({ scores }: Heat): number {
+  return Math.max(...[...scores.values()].map(({ length }) => length));
+}
+
+/** A kind that had no questions goes to the winner of the longest heat. */
+function policyOf(judged: KindHeat[], perKind: boolean): Policy {
+  const longest = judged.reduce((a, b) => (figuresOf(b) > figuresOf(a) ? b : a));
+  if (!perKind) return singlePolicy(leaderOf(longest));
+  const routes = KINDS.map((kind) => [kind, leaderOf(judged.find((heat) => heat.kind === kind) ?? longest)]);
+  return policySchema.parse({ method: "kinds", routes: Object.fromEntries(routes) });
 }
 
 /** Asks only the strategies that may still be the best, by ROUGE-1 on the items' gold answers. */
@@ -91,10 +86,10 @@ export async function raceSweep(
   }
 
   const finished = await race(heats, byFigure(items), play);
-  const judged = heats.some(({ scores }) => [...scores.values()].some(({ length }) => length > 0));
+  const judged = heats.filter((heat) => figuresOf(heat) > 0);
   return {
-    heats,
+    heats: judged,
     selection: select(plan, (entrant) => items.filter((item) => asked.get(entrant)?.has(item))),
-    policy: finished && judged ? policyOf(heats) : undefined,
+    policy: finished && judged.length > 0 ? policyOf(judged, perKind) : undefined,
   };
 }

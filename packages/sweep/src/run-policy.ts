@@ -1,75 +1,70 @@
-import { byFigure, figureOf, type Item } from "@figqa/dataset";
+import { byFigure, type Item } from "@figqa/dataset";
 import {
   FigqaError,
   nextStep,
   type OnProgress,
-  type Policy,
   parseStrategy,
+  policySchema,
   type Reply,
   type StageReply,
 } from "@figqa/domain";
+import type { PreparePolicyResponse } from "@figqa/rpc";
 import { type Asking, type AskOptions, askAll } from "./ask-all.ts";
-import { type Outcomes, replyOf } from "./outcomes.ts";
-import { stopRule } from "./stop-rule.ts";
+import { NOT_ASKED, type Outcomes, replyOf } from "./outcomes.ts";
 import { createTally, type Tally } from "./tally.ts";
-
-const NOT_ASKED = new FigqaError("CANCELLED", "The run stopped before this was answered.");
 
 /**
  * Answers a data set by a policy, one model at a time, so that only one needs GPUs. A failed call
  * fails its item and is not escalated: an outage must not become a score.
  */
 export async function runPolicy(
-  policy: Policy,
+  prepared: PreparePolicyResponse,
   items: Item[],
   options: AskOptions & { onProgress: OnProgress },
 ): Promise<{ outcomes: Outcomes; tally: Tally }> {
+  const policy = policySchema.parse(prepared.policy);
   const stages = new Map(items.map((item): [Item, StageReply[]] => [item, []]));
   const faults = new Map<Item, FigqaError>();
   const stagesOf = (item: Item): StageReply[] => stages.get(item) ?? [];
-  const order = byFigure(items).flat();
+  const tally = createTally(options.onProgress);
+  // Backwards, so that a run that was cut short cannot be taken for a smaller sample.
+  const order = byFigure(items).reverse().flat();
 
-  function waiting(): (Asking & { model: string })[] {
+  function waitingFor(model: string): Asking[] {
     return order.flatMap((item) => {
       const step = nextStep(policy, item.question, stagesOf(item));
-      if (faults.has(item) || "keep" in step) return [];
-      return [{ item, strategy: step.ask, model: parseStrategy(step.ask).model }];
+      const asks = faults.has(item) || "keep" in step ? [] : [step.ask];
+      return asks
+        .filter((strategy) => parseStrategy(strategy).model === model)
+        .map((strategy) => ({ item, strategy }));
     });
   }
 
-  const tally = createTally(options.onProgress);
-  async function askModel(model: string, askings: Asking[]): Promise<void> {
-    const check = stopRule();
+  /** Says whether the model had any work. One that stops holds up no other. */
+  async function askModel(model: string, concurrency: number): Promise<boolean> {
+    const askings = options.stop.aborted ? [] : waitingFor(model);
+    if (askings.length === 0) return false;
     const count = tally.begin(model, askings.length, 0);
-    let left = askings.length;
-    await askAll(askings, options, ({ item }, outcome, reused) => {
-      const fault = outcome instanceof FigqaError ? outcome : undefined;
+    await askAll(askings, { ...options, concurrency }, ({ item }, outcome, reused) => {
       if (outcome instanceof FigqaError) faults.set(item, outcome);
       else stagesOf(item).push(outcome);
-      left -= 1;
-      count(fault ? "failed" : reused ? "reused" : "modelCalls");
-      check(figureOf(item), fault);
+      count(outcome instanceof FigqaError ? outcome : Boolean(reused));
+    }).catch((caught: unknown) => {
+      tally.stops.push(FigqaError.from(caught));
+      for (const { item } of waitingFor(model)) faults.set(item, NOT_ASKED);
     });
-    if (left > 0) throw new FigqaError("INTERNAL", "The coordinator left questions unanswered.");
+    return true;
   }
 
-  try {
-    let model = "";
-    for (let left = waiting(); left[0]; left = waiting()) {
-      if (!left.some((asking) => asking.model === model)) model = left[0].model;
-      await askModel(
-        model,
-        left.filter((asking) => asking.model === model),
-      );
-    }
-  } catch (caught) {
-    tally.stops.push(FigqaError.from(caught));
+  for (let busy = true; busy; ) {
+    busy = false;
+    for (const { name, concurrency } of prepared.models)
+      while (await askModel(name, concurrency)) busy = true;
   }
 
   const outcomeOf = (item: Item): Reply | FigqaError => {
     const step = nextStep(policy, item.question, stagesOf(item));
-    if ("keep" in step) return replyOf(step.keep, stagesOf(item));
-    return faults.get(item) ?? NOT_ASKED;
+    return "keep" in step ? replyOf(step.keep, stagesOf(item)) : (faults.get(item) ?? NOT_ASKED);
   };
   return { outcomes: new Map(items.map((item) => [item, outcomeOf(item)])), tally };
 }

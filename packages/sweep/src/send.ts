@@ -1,16 +1,12 @@
-import { setMaxListeners } from "node:events";
 import { figureOf } from "@figqa/dataset";
 import { buildPrompt, FigqaError } from "@figqa/domain";
 import { toWireMessages } from "@figqa/rpc";
+import { createBrake } from "./brake.ts";
 import type { Call, ModelPlan } from "./plan.ts";
 import { groupByPrefix, lanesOf } from "./schedule.ts";
 import type { Sources } from "./sources.ts";
-import { stopRule } from "./stop-rule.ts";
 import { type StoreAccess, unanswered } from "./stored.ts";
 import type { Tally } from "./tally.ts";
-
-/** Once the work stops, calls in flight get this long to be answered and saved. */
-const GRACE_MS = 10_000;
 
 export interface SendOptions extends StoreAccess {
   sources: Sources;
@@ -57,32 +53,18 @@ export async function sendCalls(
     prefixes,
   );
 
-  const check = stopRule();
-  const cancel = new AbortController();
-  setMaxListeners(0, cancel.signal);
-  let grace: NodeJS.Timeout | undefined;
-  function halt(cause: unknown): void {
-    if (grace) return;
-    tally.stops.push(FigqaError.from(cause));
-    grace = setTimeout(() => cancel.abort(), GRACE_MS);
-  }
-  const interrupt = (): void => halt(stop.reason);
-  stop.addEventListener("abort", interrupt);
-
+  const brake = createBrake(stop, {
+    concurrency: facts.concurrency,
+    hasAnswered: calls.length < wanted.length,
+  });
   async function work(lane: Generator<Call>, affinityKey: string): Promise<void> {
-    for (let next = lane.next(); !next.done && !grace && !stop.aborted; next = lane.next()) {
+    for (let next = lane.next(); !next.done && !brake.cause; next = lane.next()) {
       const call = next.value;
-      try {
-        count((await send(call, affinityKey, options, cancel.signal)) ? "reused" : "modelCalls");
-      } catch (caught) {
-        call.fault = FigqaError.from(caught);
-        count("failed");
-      }
-      try {
-        check(figureOf(call.item), call.fault);
-      } catch (caught) {
-        halt(caught);
-      }
+      const outcome = await send(call, affinityKey, options, brake.signal).catch(FigqaError.from);
+      const fault = outcome instanceof FigqaError ? outcome : undefined;
+      call.outcome = fault ?? "answered";
+      count(outcome);
+      brake.observe(figureOf(call.item), fault);
     }
   }
 
@@ -92,6 +74,6 @@ export async function sendCalls(
     return Array.from({ length: slots }, () => work(lane, `lane ${index}`));
   });
   await Promise.all(workers);
-  stop.removeEventListener("abort", interrupt);
-  clearTimeout(grace);
+  brake.release();
+  if (brake.cause) tally.stops.push(brake.cause);
 }

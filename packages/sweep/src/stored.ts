@@ -2,15 +2,15 @@ import type { Item } from "@figqa/dataset";
 import { answerOf, at, completionSchema, FigqaError, type Reply } from "@figqa/domain";
 import type { Client, Completion, InferenceService } from "@figqa/rpc";
 import type { Entrant } from "./entrant.ts";
-import { type Outcomes, replyOf } from "./outcomes.ts";
+import { NOT_ASKED, type Outcomes, replyOf } from "./outcomes.ts";
 import type { Call, Cell } from "./plan.ts";
 import type { Found } from "./sources.ts";
 
 const BATCH = 512;
 
-const NOT_STORED = new FigqaError(
-  "CANCELLED",
-  "No reply is stored: the sweep stopped early, or the server's weights changed under it.",
+const GONE = new FigqaError(
+  "UNAVAILABLE",
+  "Its reply is no longer stored: the server's weights changed, or the store was pruned.",
 );
 
 export interface StoreAccess {
@@ -34,10 +34,14 @@ async function eachStored<Member extends { call: Call }>(
   }
 }
 
+/** Gives the calls that the store does not hold, and marks the others as answered. */
 export async function unanswered(model: string, calls: Call[], access: StoreAccess): Promise<Call[]> {
   const left: Call[] = [];
   const members = calls.map((call) => ({ call }));
-  await eachStored(model, members, access, ({ call }, completion) => completion ?? left.push(call));
+  await eachStored(model, members, access, ({ call }, completion) => {
+    if (completion) call.outcome = "answered";
+    else left.push(call);
+  });
   return left;
 }
 
@@ -63,18 +67,26 @@ function replyFrom(
   return replyOf(stage, [stage]);
 }
 
+function faultOf(cell: Cell): FigqaError {
+  const outcome = cell instanceof FigqaError ? cell : cell.call.outcome;
+  return outcome === "answered" ? GONE : (outcome ?? NOT_ASKED);
+}
+
 /** A strategy's answers, read from the store: a run holds what is saved, from one set of weights. */
 export async function outcomesOf(
   entrant: Entrant,
   cells: [Item, Cell][],
   access: StoreAccess,
 ): Promise<Outcomes> {
-  const outcomes: Outcomes = new Map(
-    cells.map(([item, cell]) => [item, cell instanceof FigqaError ? cell : (cell.call.fault ?? NOT_STORED)]),
+  const outcomes: Outcomes = new Map(cells.map(([item, cell]) => [item, faultOf(cell)]));
+  const answered = cells.flatMap(([item, cell]) =>
+    cell instanceof FigqaError || cell.call.outcome !== "answered" ? [] : [{ item, ...cell }],
   );
-  const called = cells.flatMap(([item, cell]) => (cell instanceof FigqaError ? [] : [{ item, ...cell }]));
-  await eachStored(entrant.model, called, access, ({ item, found }, completion) => {
+  // Whatever is stored now counts, even if another `--fresh` sweep has replaced what this one got.
+  await eachStored(entrant.model, answered, { ...access, fresh: "" }, ({ item, found }, completion) => {
     if (completion) outcomes.set(item, replyFrom(completion, entrant, item, found));
+  }).catch((caught: unknown) => {
+    for (const { item } of answered) outcomes.set(item, FigqaError.from(caught));
   });
   return outcomes;
 }

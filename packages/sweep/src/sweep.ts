@@ -45,8 +45,11 @@ function* callsByModel({ models }: Plan, selection: Selection): Generator<[Model
 export async function sendAll(plan: Plan, selection: Selection, options: SendOptions): Promise<void> {
   for (const [model, calls] of callsByModel(plan, selection)) {
     const distinct = [...new Set(calls)];
-    options.tally.reused += calls.length - distinct.length;
-    if (!options.stop.aborted) await sendCalls(model, distinct, options);
+    await sendCalls(model, distinct, options).catch((caught: unknown) =>
+      options.tally.stops.push(FigqaError.from(caught)),
+    );
+    const answered = (some: Call[]): number => some.filter(({ outcome }) => outcome === "answered").length;
+    options.tally.reused += answered(calls) - answered(distinct);
   }
 }
 

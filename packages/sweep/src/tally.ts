@@ -1,13 +1,19 @@
-import type { FigqaError, OnProgress } from "@figqa/domain";
-
-type Count = "modelCalls" | "reused" | "failed";
+import { FigqaError, type OnProgress } from "@figqa/domain";
 
 /** What a command has done so far. */
-export interface Tally extends Record<Count, number> {
+export interface Tally {
+  /** Replies that a model wrote, whether or not they held an answer. */
+  modelCalls: number;
+  /** Answers that needed no call of their own. */
+  reused: number;
+  failed: number;
   /** What ended some work early. */
   stops: FigqaError[];
-  /** Starts a model's share of the work, beside which `reused` prompts need no call. Gives its counter. */
-  begin(model: string, total: number, reused: number): (outcome: Count) => void;
+  /**
+   * Starts a model's share of the work, beside which `reused` prompts need no call. What it gives
+   * counts each outcome: a fault, or whether the reply was reused.
+   */
+  begin(model: string, total: number, reused: number): (outcome: FigqaError | boolean) => void;
 }
 
 export function createTally(onProgress: OnProgress): Tally {
@@ -25,7 +31,10 @@ export function createTally(onProgress: OnProgress): Tally {
       tally.reused += reused;
       if (total > 0) report();
       return (outcome) => {
-        tally[outcome] += 1;
+        const failed = outcome instanceof FigqaError;
+        tally[failed ? "failed" : outcome ? "reused" : "modelCalls"] += 1;
+        // A reply that is all thinking was paid for all the same.
+        if (failed && outcome.code === "RESOURCE_EXHAUSTED") tally.modelCalls += 1;
         done += 1;
         report();
       };

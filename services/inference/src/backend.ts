@@ -15,6 +15,8 @@ export interface Report {
   id: string;
   /** What the server tells of its weights, as JSON. */
   served: string;
+  /** The server has this very model, and not just one that may answer to any name. */
+  listed: boolean;
 }
 
 /** A way to run one model. */

@@ -18,7 +18,11 @@ export function embeddedBackend(settings: ModelSettings, options: ModelOptions):
     concurrency: 1,
     sampling: { maxTokens, logprobs },
     doubts: 0,
-    report: async () => ({ id: basename(model), served: JSON.stringify((await load()).identity) }),
+    report: async () => ({
+      id: basename(model),
+      served: JSON.stringify((await load()).identity),
+      listed: true,
+    }),
     async complete({ messages, signal }) {
       const smolVlm = await load();
       const { text, tokens, stopped, promptTokens, cachedTokens } = await smolVlm.generate(messages, {

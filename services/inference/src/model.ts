@@ -11,6 +11,7 @@ import {
   mapParts,
   type NormalImage,
   promptHash,
+  withoutQuote,
 } from "@figqa/domain";
 import { thumbnailOf } from "@figqa/images";
 import type { ModelOptions } from "@figqa/models";
@@ -80,7 +81,7 @@ export function openModel(name: string, settings: ModelSettings, context: ModelC
   const backend = settings.url
     ? openAiBackend(settings.url, settings, (fault) => {
         metrics.retries.inc(labels);
-        log.warn(labels, `${name}: ${fault.message} Trying again.`);
+        log.warn(labels, `${name}: ${withoutQuote(fault.message)} Trying again.`);
       })
     : embeddedBackend(settings, modelOptions);
   const identities = trackIdentity(name, settings, { backend, store: keeper.store, log });

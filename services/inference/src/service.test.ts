@@ -247,3 +247,32 @@ it("makes no call after a failed write, until that reply has been saved", async 
   expect([(await ask("1")).reused, (await ask("2")).reused]).toEqual([true, false]);
   expect(server.calls.map(({ asked }) => asked)).toEqual(["1", "2"]);
 });
+
+it("still finds a model's replies while another model has its port", async () => {
+  const server = await fakeModel();
+  const path = join(scratch(), "store.db");
+  await open({ url: server.url }, { path })("?");
+  server.models = [{ id: "other" }];
+  expect((await open({ url: server.url }, { path })("?")).reused).toBe(true);
+});
+
+it.each([404, 500])("uses and replays a server whose list of models gives %i", async (status) => {
+  const server = await fakeModel();
+  server.listing = refusal(status, "No list");
+  const path = join(scratch(), "store.db");
+  const ask = () => open({ url: server.url, retries: 0 }, { path })("?");
+  await ask();
+  server.stop();
+  expect((await ask()).reused).toBe(true);
+});
+
+it("is held up by no list that hangs: not a replica's, nor the one that a new fingerprint calls for", async () => {
+  const servers = [await fakeModel(), await fakeModel()];
+  servers[1].listing = new Promise(() => {});
+  const ask = open({ url: servers.map(({ url }) => url) });
+  await ask("1", { affinityKey: "k" });
+  servers[0].listing = servers[1].listing;
+  servers[0].respond = () => completion("Yes", 0.9, { system_fingerprint: "fake-2" });
+  await ask("2", { affinityKey: "k" });
+  expect((await ask("2")).reused).toBe(true);
+});

@@ -2,7 +2,9 @@ import { FAMILIES } from "@figqa/domain";
 import { z } from "zod";
 
 const count = z.int().positive();
-const url = z.url({ protocol: /^https?$/, error: "must be a URL such as http://127.0.0.1:8000/v1" });
+const url = z
+  .url({ protocol: /^https?$/, error: "must be a URL such as http://127.0.0.1:8000/v1" })
+  .refine((text) => !/^\w+:\/\/[^/?]*@/.test(text), "must hold no password: use apiKeyEnv");
 
 /** Changing these would break how a reply is asked for or read. */
 const OWN_FIELDS = ["model", "messages", "stream", "n"];

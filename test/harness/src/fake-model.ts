@@ -55,12 +55,24 @@ function callOf(raw, request, response) {
 
 /**
  * An OpenAI-compatible server on loopback, which stops with the test. `respond` gives
- * `{ status, headers, body }`, or "cut" to drop the connection.
+ * `{ status, headers, body }`, or "cut" to drop the connection. `listing` replaces the list of models.
  */
 export async function fakeModel(respond = byPrompt) {
-  const fake = { url: "", respond, calls: [], inFlight: 0, mostInFlight: 0, models: [{ id: "fake" }], stop };
+  const fake = {
+    url: "",
+    respond,
+    calls: [],
+    inFlight: 0,
+    mostInFlight: 0,
+    models: [{ id: "fake" }],
+    listing: undefined,
+    stop,
+  };
   const server = createServer(async (request, response) => {
-    if (request.method === "GET") return response.end(JSON.stringify({ data: fake.models }));
+    if (request.method === "GET") {
+      const listing = await (fake.listing ?? { body: { data: fake.models } });
+      return response.writeHead(listing.status ?? 200).end(JSON.stringify(listing.body));
+    }
     const raw = await readText(request).catch(() => undefined);
     if (raw === undefined) return;
     const call = callOf(raw, request, response);

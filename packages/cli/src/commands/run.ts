@@ -1,5 +1,4 @@
 import { checkWritable, findImageFolder, loadDataset, sampleOf } from "@figqa/dataset";
-import { policySchema } from "@figqa/domain";
 import { recordOf, runPolicy } from "@figqa/sweep";
 import { reportFailures, reportStops } from "../failures.ts";
 import { type ClientFlags, freshToken } from "../flags.ts";
@@ -30,9 +29,9 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
       imageFolder,
       fresh: freshToken(flags),
       onProgress: showProgress,
-      signal: stopSignal(),
+      stop: stopSignal(),
     };
-    return { prepared, ...(await runPolicy(policySchema.parse(prepared.policy), items, options)) };
+    return { prepared, ...(await runPolicy(prepared, items, options)) };
   });
   endProgress();
   reportStops(tally.stops);

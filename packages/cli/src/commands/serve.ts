@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { FigqaError, type OnProgress } from "@figqa/domain";
+import { FigqaError, type OnProgress, withoutQuote } from "@figqa/domain";
 import {
   type Address,
   createTelemetry,
@@ -17,7 +17,7 @@ import {
 } from "@figqa/rpc";
 import { DEFAULT_PORTS, type ServiceName, type SetupFlags } from "../flags.ts";
 import { inferenceRemotes, type Remotes } from "../remotes.ts";
-import { loadSetup } from "../setup.ts";
+import { loadSetup, loadSetupWithoutPolicy } from "../setup.ts";
 import { stopSignal } from "../stop-signal.ts";
 import { type System, startSystem } from "../system.ts";
 
@@ -72,7 +72,7 @@ async function checkPolicy({ coordinator }: System, log: Log): Promise<void> {
   } catch (caught) {
     const { code, message } = FigqaError.from(caught);
     if (code !== "UNAVAILABLE") throw caught;
-    log.warn({ cause: message }, "The policy cannot be checked yet.");
+    log.warn({ cause: withoutQuote(message) }, "The policy cannot be checked yet.");
   }
 }
 
@@ -82,7 +82,7 @@ export async function serve(only: ServiceName | undefined, flags: ServeFlags): P
   const names = only ? [only] : (Object.keys(SERVICES) as ServiceName[]);
   const log = jsonLog(flags.logLevel);
   const telemetry = createTelemetry(log);
-  const setup = await loadSetup(flags);
+  const setup = await (names.includes("coordinator") ? loadSetup(flags) : loadSetupWithoutPolicy(flags));
   const system = startSystem(setup, { telemetry, onProgress: progressLog(log) }, remotesOf(only, flags));
 
   let metrics: MetricsServer | undefined;

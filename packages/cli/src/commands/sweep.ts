@@ -26,17 +26,16 @@ import {
   sendAll,
 } from "@figqa/sweep";
 import { stringify } from "yaml";
-import { loadConfig } from "../config.ts";
 import { reportFailures, reportStops } from "../failures.ts";
 import { freshToken, type SetupFlags } from "../flags.ts";
 import { warnOfEmbedded, withSystem } from "../open.ts";
 import { inferenceRemotes } from "../remotes.ts";
-import { setupOf } from "../setup.ts";
+import { loadSetupWithoutPolicy } from "../setup.ts";
 import { stopSignal } from "../stop-signal.ts";
 import { POLICY_FILE, printEstimates, printSweep } from "../sweep-output.ts";
 import { runPath, saveSweep } from "../sweep-runs.ts";
 import type { System } from "../system.ts";
-import { endProgress, showProgress } from "../terminal.ts";
+import { endProgress, say, showProgress } from "../terminal.ts";
 import { VERSION } from "../version.ts";
 
 export interface SweepFlags extends SetupFlags {
@@ -102,6 +101,10 @@ async function sweepOn(
   });
   if (raced?.policy) await writeWhole(join(folder, POLICY_FILE), stringify(raced.policy));
   reportFailures(failures);
+  if (raced && !raced.policy) {
+    say(`The race has no winner yet, and no ${POLICY_FILE} was written. Run it again to go on.`);
+    process.exitCode = 1;
+  }
   printSweep(flags, { folder, runs, tally, raced });
 }
 
@@ -113,7 +116,7 @@ export async function sweep(path: string, flags: SweepFlags): Promise<void> {
   const imageFolder = findImageFolder({ path, items }, flags.images);
   if (flags.race) checkSolved({ path, items });
   if (!flags.dryRun) for (const name of names) await checkWritable(runPath(flags.out ?? "", name));
-  const setup = await setupOf({ ...(await loadConfig(flags.config)), policy: undefined }, flags, { models });
+  const setup = await loadSetupWithoutPolicy(flags, models);
   await withSystem(
     setup,
     (system) => sweepOn(system, dataset, { items, names, imageFolder }, flags),

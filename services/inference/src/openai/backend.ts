@@ -4,7 +4,7 @@ import { LRUCache } from "lru-cache";
 import pRetry from "p-retry";
 import type { Backend } from "../backend.ts";
 import type { ModelSettings } from "../settings.ts";
-import { busyClock } from "./busy-clock.ts";
+import { type BusyClock, busyClock } from "./busy-clock.ts";
 import { PassingFault } from "./faults.ts";
 import { routeOver } from "./replicas.ts";
 import { parseReply } from "./reply.ts";
@@ -21,14 +21,31 @@ function apiKeyOf({ apiKeyEnv }: ModelSettings): string | undefined {
   return key;
 }
 
+interface Replica extends Server {
+  clock: BusyClock;
+  /** Those of its replies. A hosted model has several at once. */
+  fingerprints: LRUCache<string, true>;
+  /** It could not be reached, and has not answered since. */
+  wasDown: boolean;
+}
+
 /** Runs `send`, and puts the server's name in its fault. */
-async function on<Result>(server: Server, send: (server: Server) => Promise<Result>): Promise<Result> {
+async function on<Result>(server: Replica, send: (server: Server) => Promise<Result>): Promise<Result> {
   try {
     return await send(server);
   } catch (caught) {
+    if (caught instanceof PassingFault && caught.systemic) server.wasDown = true;
     if (caught instanceof FigqaError) caught.message = `${server.name}: ${caught.message}`;
     throw caught;
   }
+}
+
+/** A server that is back, or that signs otherwise, may have other weights. */
+function mayHaveChanged(server: Replica, fingerprint: string): boolean {
+  const changed = server.wasDown || (server.fingerprints.size > 0 && !server.fingerprints.has(fingerprint));
+  server.fingerprints.set(fingerprint, true);
+  server.wasDown = false;
+  return changed;
 }
 
 /** Any server that speaks OpenAI's chat completions. */
@@ -38,13 +55,16 @@ export function openAiBackend(
   onRetry: (fault: FigqaError) => void,
 ): Backend {
   const { concurrency, retries, gpus, model } = settings;
-  const options = { apiKey: apiKeyOf(settings), timeoutMs: settings.timeoutSeconds * 1000 };
-  const servers = urls.map((url) => ({
-    ...openServer(url, options),
-    clock: busyClock(),
-    /** Those of its replies since it was last out of reach. A hosted model has several at once. */
-    fingerprints: new LRUCache<string, true>({ max: 16 }),
-  }));
+  const options = { apiKey: apiKeyOf(settings), timeoutMs: Math.ceil(settings.timeoutSeconds * 1000) };
+  const servers = urls.map(
+    (url): Replica => ({
+      ...openServer(url, options),
+      clock: busyClock(),
+      fingerprints: new LRUCache({ max: 16 }),
+      wasDown: false,
+    }),
+  );
+  const closing = new AbortController();
   const route = routeOver(servers, concurrency);
   const sampling = samplingOf(settings);
   let doubts = 0;
@@ -75,11 +95,13 @@ export function openAiBackend(
       return doubts;
     },
     report: (patient) =>
-      reportOver(servers, model, (server) => retried(() => on(server, listModels), { patient })),
+      reportOver(servers, model, (server) =>
+        retried(() => on(server, listModels), { patient, signal: closing.signal }),
+      ),
 
     async complete({ id, messages, affinityKey, signal }) {
       const body = requestBody(id, messages, sampling);
-      const failed = new Set<(typeof servers)[number]>();
+      const failed = new Set<Replica>();
       let seconds = 0;
       const attempt = (): ReturnType<Backend["complete"]> =>
         route(affinityKey, failed, async (server) => {
@@ -88,13 +110,8 @@ export function openAiBackend(
             const completion = await on(server, async () =>
               parseReply(await server.send("/chat/completions", { body, signal })),
             );
-            // A server that is back, or that signs otherwise, may have other weights.
-            if (!server.fingerprints.has(completion.systemFingerprint)) doubts += 1;
-            server.fingerprints.set(completion.systemFingerprint, true);
+            if (mayHaveChanged(server, completion.systemFingerprint)) doubts += 1;
             return completion;
-          } catch (caught) {
-            if (caught instanceof PassingFault && caught.systemic) server.fingerprints.clear();
-            throw caught;
           } finally {
             seconds += stop();
           }
@@ -104,6 +121,9 @@ export function openAiBackend(
     },
 
     check: async () => (await Promise.all(servers.map((server) => checkServer(server, model)))).join("; "),
-    close: async () => void (await Promise.all(servers.map((server) => server.close()))),
+    async close() {
+      closing.abort();
+      await Promise.all(servers.map((server) => server.close()));
+    },
   };
 }

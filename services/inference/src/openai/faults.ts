@@ -1,4 +1,4 @@
-import { badInput, badSetUp, FigqaError } from "@figqa/domain";
+import { badInput, badSetUp, FigqaError, withQuote } from "@figqa/domain";
 import { z } from "zod";
 
 /** A fault that another try may not meet. */
@@ -25,9 +25,9 @@ const CONTEXT = /context (?:length|size|window)|maximum model length|prompt is t
 
 /** A 400 about the request's settings, which all questions share, with what to do about it. */
 const SETTINGS: [RegExp, string][] = [
-  [/log_?probs/i, "If this model has no log-probabilities, set `logprobs: false` or pass --no-logprobs."],
+  [/log_?probs\b/i, "If this model has no log-probabilities, set `logprobs: false` or pass --no-logprobs."],
   [/max_completion_tokens' instead/i, "Set `extraBody: { max_completion_tokens: 4096 }`."],
-  [/temperature/i, "`extraBody: { temperature: null }` leaves the temperature out."],
+  [/['"`=]temperature\b/, "`extraBody: { temperature: null }` leaves the temperature out."],
   [/max_(?:completion_)?tokens/i, "Check the model's maxTokens."],
   [/at most \d+ image/i, "Use fewer shots, or raise the server's --limit-mm-per-prompt."],
   [
@@ -35,7 +35,7 @@ const SETTINGS: [RegExp, string][] = [
     "Use a model that reads images.",
   ],
   [/(?:unsupported|unknown|unrecognized) (?:\w+ )?(?:parameter|argument)/i, "Check the model's extraBody."],
-  [/api.key/i, "Check the variable that apiKeyEnv names."],
+  [/(?:incorrect|invalid|valid) api.key/i, "Check the variable that apiKeyEnv names."],
   [/(?:invalid|unknown) model|not a valid model|model.{0,80}(?:does not exist|not found)/i, "Check `model`."],
 ];
 
@@ -59,19 +59,19 @@ export function faultOf(reply: HttpReply): FigqaError | undefined {
   // Some gateways answer 200 and put the real status in the body.
   const status = reply.status >= 300 ? reply.status : typeof detail?.code === "number" ? detail.code : 502;
   const said = detail?.message.slice(0, 500) ?? "";
-  const message = `HTTP ${status}${said && `: ${said.replace(/\.?$/, "")}`}.`;
+  const message = (hint = ""): string => withQuote(`HTTP ${status}. ${hint}`.trimEnd(), said);
 
   if (status === 401 || status === 403)
-    return badSetUp(`${message} Check the API key (apiKeyEnv, or --api-key-env).`);
-  if (status === 402 || detail?.code === "insufficient_quota") return badSetUp(message);
+    return badSetUp(message("Check the API key (apiKeyEnv, or --api-key-env)."));
+  if (status === 402 || detail?.code === "insufficient_quota") return badSetUp(message());
   if (status < 400 || [404, 405, 410, 501].includes(status))
-    return badSetUp(`${message} Check \`url\` and \`model\`.`);
-  if (CONTEXT.test(said)) return badInput(`The prompt is too long for the model. ${message}`);
+    return badSetUp(message("Check `url` and `model`."));
+  if (CONTEXT.test(said)) return badInput(message("The prompt is too long for the model."));
   if (status >= 500 || status === 408 || status === 429) {
-    return new PassingFault(message, { retryAfterMs: retryAfterMs(reply.retryAfter) });
+    return new PassingFault(message(), { retryAfterMs: retryAfterMs(reply.retryAfter) });
   }
   const hint = SETTINGS.find(([pattern]) => pattern.test(said))?.[1];
-  return hint ? badSetUp(`${message} ${hint}`) : badInput(message);
+  return hint ? badSetUp(message(hint)) : badInput(message());
 }
 
 const UNREACHABLE = [

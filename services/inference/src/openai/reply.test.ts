@@ -75,6 +75,13 @@ it("takes an empty reply as an answer with no confidence, and a refusal as a fai
   expect(() => parseReply({ choices: [] })).toThrow("not a chat completion");
 });
 
+it("keeps an answer whose log-probabilities cannot be read", () => {
+  expect(reply({ content: "Yes", reasoning: {} }, [{ logprob: "?" }])).toMatchObject({
+    text: "Yes",
+    tokens: [],
+  });
+});
+
 it("mends a lone surrogate", () => {
   expect(reply({ content: "a\uDC00" }, ["a\uDC00"])).toMatchObject({
     text: "a\uFFFD",
@@ -92,6 +99,7 @@ it.each([
     true,
   ],
   [200, { message: "Provider returned error", code: 502 }, "UNAVAILABLE", false],
+  [400, { message: "Cannot read: What is the temperature?" }, "INVALID_ARGUMENT", false],
   [301, undefined, "FAILED_PRECONDITION", true],
 ])("sorts a hosted model's %i %j", (status, error, code, systemic) => {
   expect(faultOf({ status, body: { error } })).toMatchObject({ code, systemic });

@@ -4,7 +4,8 @@ import { answerTokens } from "./answer-tokens.ts";
 import { PassingFault } from "./faults.ts";
 import { closesThinking, splitThinking } from "./thinking.ts";
 
-const text = z.string().nullish();
+// A paid answer is not thrown away over a field beside it.
+const text = z.string().nullish().catch(undefined);
 const count = z.int().nonnegative();
 
 /** Mistral's API gives a list of chunks, with the thinking as one of them. */
@@ -23,7 +24,10 @@ const choiceSchema = z.object({
     reasoning_content: text,
     refusal: text,
   }),
-  logprobs: z.object({ content: z.array(entrySchema).nullish() }).nullish(),
+  logprobs: z
+    .object({ content: z.array(entrySchema).nullish() })
+    .nullish()
+    .catch(undefined),
   finish_reason: text,
 });
 

@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { badSetUp, FigqaError } from "@figqa/domain";
 import { z } from "zod";
 import { type Report, Silence } from "../backend.ts";
 import type { Server } from "./server.ts";
 
 const TIMEOUT_MS = 10_000;
+const STRAGGLER_MS = 1000;
 
 /** These tell weights apart. `created` and the like change with every request. */
 const listedSchema = z.object({
@@ -39,21 +41,25 @@ function reportOf(list: Listed[], model: string | undefined): Report {
   const id = model ?? listed?.id;
   if (id === undefined)
     throw badSetUp(`Say which model to ask, with --model or \`model\`. The server has ${namesOf(list)}.`);
-  return { id, served: listed ? JSON.stringify({ ...listed, owned_by: undefined }) : "" };
+  const served = listed ? JSON.stringify({ ...listed, owned_by: undefined }) : "";
+  return { id, served, listed: listed?.id === id || listed?.owned_by === "llamacpp" };
 }
 
 /** What the replicas that answer agree on. */
-export async function reportOver(
-  servers: Server[],
+export async function reportOver<Replica>(
+  servers: Replica[],
   model: string | undefined,
-  list: (server: Server) => Promise<Listed[]>,
+  list: (server: Replica) => Promise<Listed[]>,
 ): Promise<Report> {
-  const lists = await Promise.allSettled(servers.map(list));
-  const [first, ...others] = lists.flatMap((some) =>
-    some.status === "fulfilled" ? [reportOf(some.value, model)] : [],
-  );
-  if (first === undefined)
-    throw new Silence(FigqaError.from(lists.find((some) => some.status === "rejected")?.reason));
+  const asking = servers.map(list);
+  const firstList = await Promise.any(asking).catch(({ errors }: AggregateError) => {
+    throw new Silence(FigqaError.from(errors[0]));
+  });
+  // A replica that hangs must not hold up those that work.
+  const late = sleep(STRAGGLER_MS, undefined, { ref: false });
+  const lists = await Promise.all(asking.map((one) => Promise.race([one.catch(() => undefined), late])));
+  const first = reportOf(lists.find(Boolean) ?? firstList, model);
+  const others = lists.flatMap((some) => (some ? [reportOf(some, model)] : []));
   const odd = others.find(({ served }) => served !== first.served);
   if (odd) throw badSetUp(`Its replicas serve different models: ${first.served} and ${odd.served}.`);
   return first;
