@@ -2,6 +2,20 @@ import { rm } from "node:fs/promises";
 import { build } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 
+/** The report's script or style, as the text that goes inside its page. */
+async function forBrowser(file: string): Promise<string> {
+  const { outputFiles } = await build({
+    entryPoints: [`packages/report/src/page/${file}`],
+    bundle: true,
+    minify: true,
+    write: false,
+    target: "es2023",
+    logLevel: "warning",
+  });
+  return outputFiles.map(({ text }) => text).join("");
+}
+
+const [script, style] = await Promise.all([forBrowser("main.tsx"), forBrowser("style.css")]);
 await rm("dist", { recursive: true, force: true });
 await build({
   entryPoints: ["packages/cli/src/main.ts"],
@@ -13,6 +27,7 @@ await build({
   target: "node20.19",
   // The package's own dependencies hold binaries or fonts; all else is bundled.
   external: Object.keys(manifest.dependencies),
+  define: { PAGE_SCRIPT: JSON.stringify(script), PAGE_STYLE: JSON.stringify(style) },
   // Bundled CommonJS libraries expect these three.
   banner: {
     js: [

@@ -127,7 +127,14 @@ it.each([
   [[], { method: "single", strategy: "m:0s@fair" }],
   [
     ["--per-kind"],
-    { method: "kinds", routes: { binary: "m:0s@fair", choice: "m:0s@fair", open: "m:0s@shy" } },
+    {
+      method: "types",
+      groups: [
+        { kind: "binary", strategy: "m:0s@fair" },
+        { kind: "choice", strategy: "m:0s@fair" },
+        { kind: "open", strategy: "m:0s@shy" },
+      ],
+    },
   ],
 ])("races to a policy that can be served, and marks its runs partial (%j)", async (flags, policy) => {
   const server = await fakeModel(({ body, asked }) => {

@@ -55,6 +55,20 @@ export function withDatasetFlags(command: Command): Command {
     .option("--images <folder>", "where the figures are (default: beside the data set)");
 }
 
+export function withJudgingFlags(command: Command): Command {
+  return command
+    .requiredOption("--gold <dataset>", "the data set with the answers")
+    .option("--canonical", "put the answers in canonical form first")
+    .addOption(new Option("--missing <rule>", "how unanswered questions count").choices(["zero", "skip"]));
+}
+
+export function withLabelFlag(command: Command): Command {
+  return command.option(
+    "--use-answerability-label",
+    "read qa_pair_type, as the paper does; it gives answers away",
+  );
+}
+
 export function withGridFlags(command: Command): Command {
   return command
     .option("--strategies <list>", "strategies, with commas between them", commaList)
@@ -111,6 +125,12 @@ export function shardOf(text: string): { index: number; count: number } {
   const [index = 0, count = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(text)?.slice(1).map(Number) ?? [];
   if (index < 1 || index > count) throw new InvalidArgumentError("Write I/N, with I from 1 to N, as in 2/4.");
   return { index, count };
+}
+
+export function share(text: string): number {
+  if (!(Number(text) > 0 && Number(text) < 1))
+    throw new InvalidArgumentError("It must be above 0 and below 1.");
+  return Number(text);
 }
 
 export function days(text: string): number {

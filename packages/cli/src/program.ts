@@ -6,11 +6,14 @@ import {
   positiveInteger,
   repeated,
   shardOf,
+  share,
   withClientFlags,
   withDatasetFlags,
   withFreshFlag,
   withGridFlags,
   withInferenceFlag,
+  withJudgingFlags,
+  withLabelFlag,
   withModelFlags,
   withPolicyFlags,
   withPoolFlag,
@@ -61,7 +64,7 @@ export function createProgram(): Command {
     .option("--timeout <seconds>", "give up after this long", positiveInteger)
     .action(lazily(async () => (await import("./commands/ask.ts")).ask));
 
-  command("run", "answer a data set", withDatasetFlags, withClientFlags, withFreshFlag)
+  command("run", "answer a data set", withDatasetFlags, withClientFlags, withFreshFlag, withLabelFlag)
     .requiredOption("--out <file.csv>", "the run file to write")
     .action(lazily(async () => (await import("./commands/run.ts")).run));
 
@@ -83,18 +86,48 @@ export function createProgram(): Command {
     .option("--per-kind", "with --race: find the best for each kind of question")
     .action(lazily(async () => (await import("./commands/sweep.ts")).sweep));
 
-  command("score", "score a run against gold answers")
+  command("score", "score a run against gold answers", withJudgingFlags)
     .argument("<run.csv>")
-    .requiredOption("--gold <dataset>", "the data set with the answers")
     .option(
       "--metrics <list>",
       "BERTScore downloads roberta-large (1.4 GB) once; rouge alone is instant",
       metricList,
       METRICS,
     )
-    .option("--canonical", "put the answers in canonical form first")
-    .addOption(new Option("--missing <rule>", "how unanswered questions count").choices(["zero", "skip"]))
+    .option("--against <run.csv>", "test the difference from another run")
+    .option("--details", "also break the score down, and show the calibration")
     .action(lazily(async () => (await import("./commands/score.ts")).score));
+
+  command("fit", "fit a policy to recorded runs", withPoolFlag, withLabelFlag)
+    .argument("<run.csv...>")
+    .requiredOption("--gold <dataset>", "the data set with the answers")
+    .addOption(
+      new Option("--method <method>").choices(["types", "cascade", "consensus"]).makeOptionMandatory(),
+    )
+    .requiredOption("--out <policy>", "the file to write: YAML if it ends so, else JSON")
+    .option("--first <run>", "for a cascade: the first stage (default: the one that does best)")
+    .option("--max-risk <risk>", "for a cascade: certify that kept answers lose at most this ROUGE-1", share)
+    .option("--no-prior", "do not try the answerability prior, though there is a pool")
+    .addOption(new Option("--missing <rule>", "leave out the questions that all runs lack").choices(["skip"]))
+    .action(lazily(async () => (await import("./commands/fit.ts")).fit));
+
+  command("combine", "apply a policy to recorded runs", withLabelFlag)
+    .argument("<run.csv...>")
+    .requiredOption("--policy <policy>", '"paper", or a policy file')
+    .requiredOption("--dataset <dataset>", "the questions that the runs answer")
+    .requiredOption("--out <file.csv>", "the run file to write")
+    .action(lazily(async () => (await import("./commands/combine.ts")).combine));
+
+  command(
+    "report",
+    "write one page that compares runs and shows their errors",
+    withJudgingFlags,
+    withPoolFlag,
+  )
+    .argument("<run.csv...>")
+    .requiredOption("--out <file.html>", "the page to write")
+    .option("--images <folder>", "where the figures are (default: beside the gold)")
+    .action(lazily(async () => (await import("./commands/report.ts")).report));
 
   command(
     "index",

@@ -1,4 +1,4 @@
-import type { Reply, StageReply } from "@figqa/domain";
+import { BY_PRIOR, type Reply, type StageReply } from "@figqa/domain";
 
 function confidenceText({ confidence, completion }: StageReply): string {
   if (confidence !== undefined) return `confidence ${(Math.floor(confidence * 1000) / 1000).toFixed(3)}`;
@@ -20,13 +20,14 @@ function stageLines(stage: StageReply, verdict: string): string[] {
 }
 
 /** How an answer came about: each stage with its confidence and exemplars. */
-export function stagesText({ stages, strategy }: Reply, indent: string): string {
+export function stagesText({ stages, strategy }: Reply, indent: string, passedOver = ""): string {
   const verdictOf = (stage: StageReply): string => {
     if (stages.length === 1) return "";
-    return stage.strategy === strategy ? ", kept" : ", escalated";
+    return stage.strategy === strategy ? ", kept" : passedOver;
   };
-  return stages
-    .flatMap((stage) => stageLines(stage, verdictOf(stage)))
+  const byPrior =
+    strategy === BY_PRIOR.strategy ? ["The answerability prior took its wording for unanswerable."] : [];
+  return [...stages.flatMap((stage) => stageLines(stage, verdictOf(stage))), ...byPrior]
     .map((line) => indent + line)
     .join("\n");
 }

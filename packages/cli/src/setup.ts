@@ -1,19 +1,9 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import {
-  badInput,
-  checked,
-  modelsOf,
-  PAPER_POLICY,
-  type Policy,
-  policySchema,
-  singlePolicy,
-} from "@figqa/domain";
+import { badInput, checked, modelsOf, type Policy, singlePolicy } from "@figqa/domain";
 import { type ModelSettings, modelSettingsSchema } from "@figqa/inference";
 import { SMOLVLM } from "@figqa/models";
 import { type Config, loadConfig, storeOf } from "./config.ts";
-import { readYaml } from "./config-file.ts";
 import type { SetupFlags } from "./flags.ts";
+import { readPolicy } from "./policy-file.ts";
 
 const EMBEDDED = "smolvlm";
 const AT_URL = "server";
@@ -22,16 +12,6 @@ const AT_URL = "server";
 export interface Setup extends Omit<Config, "policy" | "store"> {
   store: string;
   policy: Policy | undefined;
-}
-
-/** A built-in policy's name, a policy file, a strategy, or a policy written out. */
-async function readPolicy(written: string | object, folder: string): Promise<Policy> {
-  if (typeof written !== "string") return checked(policySchema, written, "The policy");
-  if (written === "paper") return PAPER_POLICY;
-  const path = resolve(folder, written);
-  if (existsSync(path)) return checked(policySchema, await readYaml(path), path);
-  if (/:\ds/.test(written)) return singlePolicy(written);
-  throw badInput(`The policy "${written}" is neither "paper", nor a strategy, nor a file that exists.`);
 }
 
 /** The policy that the command line names, if it does. */

@@ -8,6 +8,7 @@ import {
   type Tally,
 } from "@figqa/sweep";
 import type { GlobalFlags } from "./flags.ts";
+import { pText } from "./numbers-text.ts";
 import type { SavedRun } from "./sweep-runs.ts";
 import { tableText } from "./table.ts";
 import { printResult } from "./terminal.ts";
@@ -75,7 +76,7 @@ function raceText(heats: HeatSummary[]): string[] {
     ...undecided.map((name) => `  ${name} was not shown to be worse`),
     ...dropped.map(
       ({ strategy, afterFigures, behind, p }) =>
-        `  ${strategy} was dropped after ${afterFigures} figures, behind ${behind} (p ${p < 1e-4 ? "< 0.0001" : `= ${p.toFixed(4)}`})`,
+        `  ${strategy} was dropped after ${afterFigures} figures, behind ${behind} (${pText(p)})`,
     ),
   ]);
 }

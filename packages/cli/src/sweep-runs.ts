@@ -1,13 +1,7 @@
 import { join } from "node:path";
+import { type Provenance, recordOf } from "@figqa/dataset";
 import type { Usage } from "@figqa/domain";
-import {
-  type Entrant,
-  outcomesOf,
-  type Provenance,
-  recordOf,
-  type Selection,
-  type StoreAccess,
-} from "@figqa/sweep";
+import { type Entrant, madeWith, outcomesOf, type Selection, type StoreAccess } from "@figqa/sweep";
 import { saveRun } from "./save-run.ts";
 
 export interface SavedRun {
@@ -21,7 +15,7 @@ export interface SavedRun {
   gpuHours: number | undefined;
 }
 
-export interface SweepOutput extends StoreAccess, Omit<Provenance, "prepared" | "partial"> {
+export interface SweepOutput extends StoreAccess, Omit<Provenance, "made" | "partial"> {
   folder: string;
   /** Why a strategy with so many questions is partial, if it is. */
   partialNote(entrant: Entrant, questions: number): string | undefined;
@@ -41,7 +35,11 @@ export async function saveSweep(
   for (const [entrant, cells] of selection) {
     const { name: strategy, prepared } = entrant;
     const partial = output.partialNote(entrant, cells.length);
-    const record = recordOf(await outcomesOf(entrant, cells, output), { ...output, prepared, partial });
+    const record = recordOf(await outcomesOf(entrant, cells, output), {
+      ...output,
+      made: madeWith(prepared),
+      partial,
+    });
     const file = runPath(output.folder, strategy);
     await saveRun(file, record);
 

@@ -48,12 +48,10 @@ export function startSystem(
     kept(createEmbedding({ embedders, cacheDir, telemetry })).handlers,
     telemetry,
   );
-  const retrievalHandlers = createRetrieval({
-    pool,
-    cacheDir,
-    onProgress,
-    embedding: remotes.embedding ? kept(connect(EmbeddingService, remotes.embedding)).client : embedding,
-  });
+  const embeddingToCall = remotes.embedding
+    ? kept(connect(EmbeddingService, remotes.embedding)).client
+    : embedding;
+  const retrievalHandlers = createRetrieval({ pool, cacheDir, onProgress, embedding: embeddingToCall });
   const retrieval = localClient(RetrievalService, retrievalHandlers, telemetry);
 
   const modelServers = createInference({
@@ -77,6 +75,7 @@ export function startSystem(
   const coordinatorHandlers = createCoordinator({
     ...setup,
     telemetry,
+    embedding: embeddingToCall,
     retrieval: remotes.retrieval ? kept(connect(RetrievalService, remotes.retrieval)).client : retrieval,
     inferenceFor,
   });

@@ -30,35 +30,54 @@ export function checkSolved({ path, items }: Dataset): void {
   );
 }
 
-/** The record says what was asked. Without one it is the whole set, unless the run is just a `--limit` sample. */
-function askedOf({ answers, record }: Run, { items, path }: Dataset): Item[] {
-  if (record === undefined) {
-    const sample = sampleOf(items, answers.size);
-    return sample.length > 0 && sample.length === answers.size && sample.every(({ id }) => answers.has(id))
-      ? sample
-      : items;
-  }
-  const hashes = new Map(
-    [...record.answers, ...record.failures].map((asked) => [asked.id, asked.questionHash]),
-  );
-  const known = items.filter(({ id }) => hashes.has(id));
+/** Refuses a data set whose questions are not those that the run was asked. */
+export function checkSameQuestions({ name, answers, record }: Run, { items, path }: Dataset): void {
+  const ids = new Set(items.map(({ id }) => id));
   refuseIfAny(
-    `${path} has other questions than those that the run was asked`,
-    known
-      .filter((item) => hashes.get(item.id) !== questionHash(item))
+    `${name} answers questions that ${path} does not have`,
+    [...answers.keys()].filter((id) => !ids.has(id)),
+  );
+  const hashes = new Map(
+    [...(record?.answers ?? []), ...(record?.failures ?? [])].map((asked) => [asked.id, asked.questionHash]),
+  );
+  refuseIfAny(
+    `${path} has other questions than those that ${name} was asked`,
+    items
+      .filter((item) => (hashes.get(item.id) ?? questionHash(item)) !== questionHash(item))
       .map(({ row, id }) => `row ${row} (${id})`),
   );
+}
+
+/** The record says what was asked. Without one it is the whole set, unless the run is just a `--limit` sample. */
+export function askedOf({ answers, record }: Run, { items }: Dataset): Item[] {
+  if (record === undefined) {
+    const sample = sampleOf(items, answers.size);
+    const isSample =
+      sample.length > 0 && sample.length === answers.size && sample.every(({ id }) => answers.has(id));
+    return isSample ? sample : items;
+  }
   const { limit } = record.dataset;
-  return limit === undefined || record.partial ? sampleOf(items, limit) : known;
+  if (limit === undefined || record.partial) return sampleOf(items, limit);
+  const failed = new Set(record.failures.map(({ id }) => id));
+  return items.filter(({ id }) => answers.has(id) || failed.has(id));
+}
+
+/** Refuses runs that do not answer the very same questions: they cannot be compared or combined. */
+export function checkSameItems([first, ...others]: Run[]): void {
+  for (const other of others) {
+    const lacking = (a: Run, b: Run): string[] =>
+      [...a.answers.keys()].filter((id) => !b.answers.has(id)).map((id) => `${b.name} lacks ${id}`);
+    if (first)
+      refuseIfAny(`${first.name} and ${other.name} cover different questions`, [
+        ...lacking(first, other),
+        ...lacking(other, first),
+      ]);
+  }
 }
 
 /** Lines a run up with the gold answers, and refuses whatever would make the score mislead. */
 export function pairWithGold(run: Run, gold: Dataset, rule: MissingRule | undefined): Paired {
-  const ids = new Set(gold.items.map(({ id }) => id));
-  refuseIfAny(
-    `${run.name} answers questions that ${gold.path} does not have`,
-    [...run.answers.keys()].filter((id) => !ids.has(id)),
-  );
+  checkSameQuestions(run, gold);
   const asked = askedOf(run, gold);
   checkSolved({ ...gold, items: asked });
 

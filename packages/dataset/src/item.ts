@@ -1,4 +1,4 @@
-import { checked, hashOf, lettered, type Option, type Question } from "@figqa/domain";
+import { ABSTENTION, checked, hashOf, lettered, type Option, type Question } from "@figqa/domain";
 import { z } from "zod";
 
 /** One row of a data set. */
@@ -65,11 +65,21 @@ export function parseItem(value: unknown, row: number): Item {
 
 /** What a figure's questions have in common. */
 export function figureOf(item: Item): string {
-  return item.figureId || item.imageFile;
+  return item.figureId || item.imageFile || item.id;
 }
 
 /** Tells whether two data sets ask the same thing under one id. */
 export function questionHash({ question }: Item): string {
   const options = question.options.map(({ label, text }) => [label, text]);
   return hashOf(question.text, options).slice(0, 16);
+}
+
+/** For a pool's items and for scores. Nothing that a model sees, or that chooses an answer, may ask this. */
+export function isUnanswerable({ label, answer }: Item): boolean {
+  return label === "unanswerable" || answer?.trim() === ABSTENTION;
+}
+
+/** Names a figure in a policy's record of what it was fitted on. */
+export function figureMark(item: Item): string {
+  return hashOf(figureOf(item)).slice(0, 10);
 }

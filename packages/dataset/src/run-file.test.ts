@@ -9,7 +9,7 @@ it("gives back any answers exactly", () => {
   );
   const property = fc.property(fc.array(answer), (texts) => {
     const answers = new Map(texts.map((text, index) => [`0${index}`, text]));
-    expect([...parseRun(formatRun(answers))]).toEqual([...answers]);
+    expect([...parseRun(formatRun(answers)).answers]).toEqual([...answers]);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
 });
@@ -21,7 +21,7 @@ it.each([
   ',answer_pred,instance_id\n0,"A,C",a\n1,,b\n',
   '"instance_id","answer_pred"\r"a","A,C"\r"b",""\r',
 ])("reads %j", (text) => {
-  expect([...parseRun(text)]).toEqual([
+  expect([...parseRun(text).answers]).toEqual([
     ["a", "A,C"],
     ["b", ""],
   ]);
@@ -32,5 +32,6 @@ it.each([
   ["instance_id,answer_pred\na,A,C\n", "line 2"],
   ["instance_id,answer_pred\na,1\na,2\n", 'line 3: instance_id "a" is also in line 2'],
   ["instance_id,answer_pred\na\n", "line 2 has too few"],
+  ["instance_id,answer_pred,confidence\na,1,85\n", 'line 2: "85"'],
   ["instance_id,answer_pred\n,1\n", "line 2: no instance_id"],
 ])("refuses %j", (text, message) => expect(() => parseRun(text)).toThrow(message));

@@ -46,6 +46,8 @@ export type UnsavedRecord = Omit<RunRecord, "format" | "runHash">;
 export interface Run {
   name: string;
   answers: Answers;
+  /** From the record, or from another tool's `confidence` column. */
+  confidences: Map<string, number>;
   /** Undefined for another tool's run, and for one that was edited since. */
   record: RunRecord | undefined;
   /** A record lies beside the file, but is that of other answers. */
@@ -80,12 +82,15 @@ export async function writeRun(path: string, record: UnsavedRecord): Promise<voi
 }
 
 export async function loadRun(path: string): Promise<Run> {
-  const answers = await readAs(path, parseRun);
+  const { answers, confidences } = await readAs(path, parseRun);
   const recordPath = recordPathOf(path);
   const found = existsSync(recordPath)
     ? checked(recordSchema, await readAs(recordPath, JSON.parse), recordPath)
     : undefined;
   // The answers are hashed as figqa writes them, so that saving the file again changes nothing.
   const edited = found !== undefined && found.runHash !== sha256(formatRun(answers));
-  return { name: nameOf(path), answers, record: edited ? undefined : found, edited };
+  const record = edited ? undefined : found;
+  for (const { id, confidence } of record?.answers ?? [])
+    if (confidence !== undefined) confidences.set(id, confidence);
+  return { name: nameOf(path), answers, confidences, record, edited };
 }

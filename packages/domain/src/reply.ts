@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { completionSchema, usageSchema } from "./completion.ts";
+import { completionSchema, totalUsage, usageSchema } from "./completion.ts";
 
 // A reply as figqa prints and stores it. proto/figqa/v1/ensemble.proto describes the fields.
 // Parsing a protobuf message with these schemas leaves plain data.
@@ -37,3 +37,11 @@ export const replySchema = z.object({
   degraded: z.boolean(),
 });
 export type Reply = z.output<typeof replySchema>;
+
+export function replyOf(
+  { answer, confidence, strategy }: Pick<StageReply, "answer" | "confidence" | "strategy">,
+  stages: StageReply[],
+): Reply {
+  const usage = totalUsage(stages.map(({ completion }) => completion?.usage));
+  return { answer, confidence, strategy, stages, usage, degraded: false };
+}

@@ -1,5 +1,6 @@
 export type { MessageInitShape as Init } from "@bufbuild/protobuf";
 export * from "./address.ts";
+export * from "./embed-questions.ts";
 export * from "./failure.ts";
 export * from "./find-exemplars.ts";
 export * from "./gen/figqa/v1/embedding_pb.ts";

@@ -1,10 +1,10 @@
 export * from "./entrant.ts";
 export * from "./grid.ts";
+export * from "./made-with.ts";
 export * from "./plan.ts";
 export { ASSUMED_IMAGE_TOKENS } from "./prefixes.ts";
 export * from "./race.ts";
 export * from "./race-sweep.ts";
-export * from "./record.ts";
 export * from "./run-policy.ts";
 export type { Shard } from "./schedule.ts";
 export type { SendOptions } from "./send.ts";

@@ -1,8 +1,7 @@
-import { byFigure, type Item } from "@figqa/dataset";
-import { FigqaError, KINDS, type Kind, kindOf, type Policy, policySchema, singlePolicy } from "@figqa/domain";
+import { byFigure, type Item, type Outcomes } from "@figqa/dataset";
+import { FigqaError, KINDS, type Kind, kindOf, type Policy, singlePolicy } from "@figqa/domain";
 import { rouge } from "@figqa/scoring";
 import type { Entrant } from "./entrant.ts";
-import type { Outcomes } from "./outcomes.ts";
 import type { Plan } from "./plan.ts";
 import { type Heat, leaderOf, newHeat, race } from "./race.ts";
 import type { SendOptions } from "./send.ts";
@@ -42,8 +41,8 @@ function figuresOf({ scores }: Heat): number {
 function policyOf(judged: KindHeat[], perKind: boolean): Policy {
   const longest = judged.reduce((a, b) => (figuresOf(b) > figuresOf(a) ? b : a));
   if (!perKind) return singlePolicy(leaderOf(longest));
-  const routes = KINDS.map((kind) => [kind, leaderOf(judged.find((heat) => heat.kind === kind) ?? longest)]);
-  return policySchema.parse({ method: "kinds", routes: Object.fromEntries(routes) });
+  const groups = judged.map((heat) => ({ kind: heat.kind, strategy: leaderOf(heat) }));
+  return { format: 1, method: "types", groups, otherwise: leaderOf(longest) };
 }
 
 /** Asks only the strategies that may still be the best, by ROUGE-1 on the items' gold answers. */

@@ -1,4 +1,4 @@
-import { byFigure, type Item } from "@figqa/dataset";
+import { byFigure, type Item, type Outcomes } from "@figqa/dataset";
 import {
   FigqaError,
   nextStep,
@@ -6,12 +6,29 @@ import {
   parseStrategy,
   policySchema,
   type Reply,
+  replyOf,
   type StageReply,
+  type Step,
 } from "@figqa/domain";
 import type { PreparePolicyResponse } from "@figqa/rpc";
 import { type Asking, type AskOptions, askAll } from "./ask-all.ts";
-import { NOT_ASKED, type Outcomes, replyOf } from "./outcomes.ts";
+import { NOT_ASKED } from "./not-asked.ts";
 import { createTally, type Tally } from "./tally.ts";
+
+const PRIOR_BATCH = 256;
+
+async function priorsOf(
+  { policy }: PreparePolicyResponse,
+  items: Item[],
+  { ensemble }: AskOptions,
+): Promise<Map<Item, number | undefined>> {
+  const chances: number[] = [];
+  for (let start = 0; start < items.length; start += PRIOR_BATCH) {
+    const questions = items.slice(start, start + PRIOR_BATCH).map(({ question }) => question);
+    chances.push(...(await ensemble.estimatePriors({ policy, questions })).unanswerable);
+  }
+  return new Map(items.map((item, index) => [item, chances[index]]));
+}
 
 /**
  * Answers a data set by a policy, one model at a time, so that only one needs GPUs. A failed call
@@ -26,14 +43,21 @@ export async function runPolicy(
   const stages = new Map(items.map((item): [Item, StageReply[]] => [item, []]));
   const faults = new Map<Item, FigqaError>();
   const stagesOf = (item: Item): StageReply[] => stages.get(item) ?? [];
+  const priors = policy.prior ? await priorsOf(prepared, items, options) : undefined;
+  const stepOf = (item: Item): Step<StageReply> =>
+    nextStep(
+      policy,
+      { question: item.question, label: item.label, prior: priors?.get(item) },
+      stagesOf(item),
+    );
   const tally = createTally(options.onProgress);
   // Backwards, so that a run that was cut short cannot be taken for a smaller sample.
   const order = byFigure(items).reverse().flat();
 
   function waitingFor(model: string): Asking[] {
     return order.flatMap((item) => {
-      const step = nextStep(policy, item.question, stagesOf(item));
-      const asks = faults.has(item) || "keep" in step ? [] : [step.ask];
+      const step = stepOf(item);
+      const asks = faults.has(item) || "keep" in step ? [] : step.ask;
       return asks
         .filter((strategy) => parseStrategy(strategy).model === model)
         .map((strategy) => ({ item, strategy }));
@@ -63,7 +87,7 @@ export async function runPolicy(
   }
 
   const outcomeOf = (item: Item): Reply | FigqaError => {
-    const step = nextStep(policy, item.question, stagesOf(item));
+    const step = stepOf(item);
     return "keep" in step ? replyOf(step.keep, stagesOf(item)) : (faults.get(item) ?? NOT_ASKED);
   };
   return { outcomes: new Map(items.map((item) => [item, outcomeOf(item)])), tally };

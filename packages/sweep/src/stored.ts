@@ -1,8 +1,8 @@
-import type { Item } from "@figqa/dataset";
-import { answerOf, at, completionSchema, FigqaError, type Reply } from "@figqa/domain";
+import type { Item, Outcomes } from "@figqa/dataset";
+import { answerOf, at, completionSchema, FigqaError, type Reply, replyOf } from "@figqa/domain";
 import type { Client, Completion, InferenceService } from "@figqa/rpc";
 import type { Entrant } from "./entrant.ts";
-import { NOT_ASKED, type Outcomes, replyOf } from "./outcomes.ts";
+import { NOT_ASKED } from "./not-asked.ts";
 import type { Call, Cell } from "./plan.ts";
 import type { Found } from "./sources.ts";
 

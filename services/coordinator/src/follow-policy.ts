@@ -1,10 +1,9 @@
-import { at, FigqaError, nextStep, type Policy, type Question, totalUsage } from "@figqa/domain";
+import { at, type Case, FigqaError, nextStep, type Policy, totalUsage } from "@figqa/domain";
 import { type AnswerResponseSchema, type Init, toFailure } from "@figqa/rpc";
 import type { Answered } from "./stage.ts";
 
 interface Failed {
   strategy: string;
-  confidence?: undefined;
   fault: FigqaError;
 }
 
@@ -14,33 +13,33 @@ interface Failed {
  */
 export async function followPolicy(
   policy: Policy,
-  question: Question,
+  asked: Case,
   ask: (strategy: string) => Promise<Answered>,
   signal: AbortSignal,
 ): Promise<Init<typeof AnswerResponseSchema>> {
+  const attempt = (strategy: string): Promise<Answered | Failed> =>
+    ask(strategy).catch((caught: unknown) => ({ strategy, fault: FigqaError.from(caught) }));
   const attempts: (Answered | Failed)[] = [];
-  let step = nextStep(policy, question, attempts);
+  let step = nextStep(policy, asked, attempts);
   while ("ask" in step) {
-    const strategy = step.ask;
-    attempts.push(
-      await ask(strategy).catch((caught: unknown) => ({ strategy, fault: FigqaError.from(caught) })),
-    );
+    attempts.push(...(await Promise.all(step.ask.map(attempt))));
     signal.throwIfAborted();
-    step = nextStep(policy, question, attempts);
+    step = nextStep(policy, asked, attempts);
   }
 
-  const answered = attempts.filter((attempt) => "answer" in attempt);
-  const failed = attempts.filter((attempt) => "fault" in attempt);
+  const answered = attempts.filter((one) => "answer" in one);
+  const failed = attempts.filter((one) => "fault" in one);
   const kept = "answer" in step.keep ? step.keep : answered.findLast(({ answer }) => answer !== "");
   if (kept === undefined) throw at(failed, 0).fault;
   return {
     answer: kept.answer,
     confidence: kept.confidence,
     strategy: kept.strategy,
-    stages: attempts.map((attempt) =>
-      "fault" in attempt ? { strategy: attempt.strategy, failure: toFailure(attempt.fault) } : attempt,
+    stages: attempts.map((one) =>
+      "fault" in one ? { strategy: one.strategy, failure: toFailure(one.fault) } : one,
     ),
     usage: totalUsage(answered.map(({ completion }) => completion.usage)),
     degraded: failed.length > 0,
+    usedLabel: policy.useLabel,
   };
 }

@@ -2,9 +2,13 @@ import {
   badInput,
   badSetUp,
   checked,
+  checkSetting,
+  FigqaError,
   lettered,
   type Policy,
   policySchema,
+  priorsOf,
+  type Question,
   singlePolicy,
   strategiesOf,
 } from "@figqa/domain";
@@ -12,7 +16,9 @@ import { normaliseImage } from "@figqa/images";
 import {
   AnswerRequestSchema,
   type Client,
+  type EmbeddingService,
   type EnsembleService,
+  embedQuestions,
   type Handlers,
   type PrepareIndexResponse,
   type RetrievalService,
@@ -24,14 +30,14 @@ import { Histogram } from "prom-client";
 import { exemplarFinder } from "./exemplars.ts";
 import { followPolicy } from "./follow-policy.ts";
 import { type Answered, runStage } from "./stage.ts";
-import { type StrategyOptions, strategyResolver } from "./strategies.ts";
+import { type Resolved, type StrategyOptions, strategyResolver } from "./strategies.ts";
 import { inParallel } from "./stream.ts";
 
 export interface CoordinatorOptions extends StrategyOptions {
   retrieval: Client<typeof RetrievalService>;
   /** For requests that name none. */
   policy: Policy | undefined;
-  countEndToken: boolean;
+  embedding: Client<typeof EmbeddingService>;
   telemetry: Telemetry;
 }
 
@@ -57,8 +63,28 @@ export function createCoordinator(options: CoordinatorOptions): Ensemble {
     );
   }
 
+  async function priorsFor({ prior }: Policy, questions: Question[]): Promise<number[]> {
+    return prior ? priorsOf(prior, questions, await embedQuestions(options.embedding, questions)) : [];
+  }
+
+  async function resolveIn(policy: Policy, strategy: string): Promise<Resolved> {
+    const resolved = await resolve(strategy);
+    checkSetting(policy, strategy, resolved.setting);
+    return resolved;
+  }
+
+  /** A policy on the wrong models is refused. One whose model is only down is served degraded. */
+  async function checkServable(policy: Policy): Promise<void> {
+    const check = (strategy: string): Promise<unknown> =>
+      resolveIn(policy, strategy).catch((caught: unknown) => {
+        if (FigqaError.from(caught).code !== "UNAVAILABLE") throw caught;
+      });
+    await Promise.all(strategiesOf(policy).map(check));
+  }
+
   const answer: Ensemble["answer"] = async (request, { signal }) => {
     const policy = policyOf(request);
+    if (policy.fitted) await checkServable(policy);
     const question = { ...request.question, options: lettered(request.question.options) };
     const asked = { question, image: await normaliseImage(request.image), figureId: request.figureId };
     const stageOptions = {
@@ -69,11 +95,12 @@ export function createCoordinator(options: CoordinatorOptions): Ensemble {
       signal,
     };
     const ask = async (strategy: string): Promise<Answered> => {
-      const stage = await runStage(await resolve(strategy), asked, stageOptions);
+      const stage = await runStage(await resolveIn(policy, strategy), asked, stageOptions);
       if (stage.confidence !== undefined) confidences.observe({ strategy }, stage.confidence);
       return stage;
     };
-    return followPolicy(policy, question, ask, signal);
+    const [prior] = await priorsFor(policy, [question]);
+    return followPolicy(policy, { question, label: request.label, prior }, ask, signal);
   };
 
   return {
@@ -90,9 +117,16 @@ export function createCoordinator(options: CoordinatorOptions): Ensemble {
         }
       }),
 
+    estimatePriors: async (request) => ({
+      unanswerable: await priorsFor(policyOf(request), request.questions),
+    }),
+
     async preparePolicy(request, { signal }) {
       const policy = policyOf(request);
-      const strategies = await Promise.all(strategiesOf(policy).map(resolve));
+      const strategies = await Promise.all(
+        strategiesOf(policy).map((strategy) => resolveIn(policy, strategy)),
+      );
+      await priorsFor(policy, []);
       const indexes: Record<string, PrepareIndexResponse> = {};
       for (const { embedder } of strategies.filter(({ retrieval }) => retrieval)) {
         indexes[embedder] ??= await options.retrieval.prepareIndex(

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { findImageFolder, type Item, loadDataset, refuseIfAny } from "@figqa/dataset";
-import { ABSTENTION, FigqaError, hashOf, type NormalImage, normaliseFigureType } from "@figqa/domain";
+import { checkSolved, findImageFolder, type Item, isUnanswerable, loadDataset } from "@figqa/dataset";
+import { FigqaError, hashOf, type NormalImage, normaliseFigureType } from "@figqa/domain";
 import { loadImage } from "@figqa/images";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
@@ -29,16 +29,12 @@ const IMAGE_CACHE_BYTES = 192 * 2 ** 20;
 
 async function readRows({ path, images }: PoolSource): Promise<PoolRow[]> {
   const dataset = await loadDataset(path);
-  const unsolved = dataset.items.filter(({ answer }) => !answer?.trim());
-  refuseIfAny(
-    `${path} has rows with no answer`,
-    unsolved.map(({ row }) => `row ${row}`),
-  );
+  checkSolved(dataset);
   const folder = findImageFolder(dataset, images);
   return dataset.items.map((item) => ({
     item,
     answer: item.answer ?? "",
-    answerable: item.label !== "unanswerable" && item.answer?.trim() !== ABSTENTION,
+    answerable: !isUnanswerable(item),
     figureType: normaliseFigureType(item.question.figureType),
     imagePath: resolve(folder, item.imageFile),
   }));

@@ -21,6 +21,7 @@ export const outside = {
   "vllm-replies": join(root, "../shared/reference/vllm-replies"),
   python: join(root, ".tools/python/bin/python"),
   postgres: program("initdb", ...debianPostgres),
+  chromium: program("chromium"),
   grpcurl: program("grpcurl"),
   "llama-server": program("llama-server"),
 };

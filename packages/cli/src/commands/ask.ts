@@ -31,7 +31,7 @@ export async function ask(imagePath: string, text: string, flags: AskFlags): Pro
   if (reply.degraded)
     say("Warning: a stage failed, so this is the best answer that could be had, not the policy's.");
   const { answer, confidence, strategy, stages, usage, degraded } = reply;
-  const exemplars = stages.find((stage) => stage.strategy === strategy)?.exemplars;
+  const exemplars = stages.find((stage) => stage.strategy === strategy)?.exemplars ?? [];
   const prompts = stages.flatMap(({ prompt }) => (prompt ? [prompt, ""] : []));
   printResult(
     flags,

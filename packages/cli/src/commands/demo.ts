@@ -32,7 +32,7 @@ async function answerDemo(folder: string, flags: DemoFlags): Promise<void> {
         const reply = replySchema.parse(await coordinator.answer({ image, question, fresh }));
         const right = reply.answer.toLowerCase() === expected.toLowerCase();
         const options = question.options.map(({ label, text }) => `  ${label}: ${text}`).join("");
-        show(`\n${imageFile}: ${question.text}${options}\n${stagesText(reply, "  ")}`);
+        show(`\n${imageFile}: ${question.text}${options}\n${stagesText(reply, "  ", ", escalated")}`);
         show(`  => ${reply.answer} (${right ? "right" : `the data says: ${expected}`})`);
         answers.push({ image: imageFile, question: question.text, expected, right, ...reply });
       }

@@ -1,8 +1,10 @@
-import { checkWritable, findImageFolder, loadDataset, sampleOf } from "@figqa/dataset";
-import { recordOf, runPolicy } from "@figqa/sweep";
+import { checkWritable, findImageFolder, loadDataset, recordOf, sampleOf } from "@figqa/dataset";
+import { LABEL_CAVEAT } from "@figqa/evaluation";
+import { madeWith, runPolicy } from "@figqa/sweep";
 import { reportFailures, reportStops } from "../failures.ts";
 import { type ClientFlags, freshToken } from "../flags.ts";
 import { warnOfEmbedded, withCoordinator } from "../open.ts";
+import { checkLabelUse } from "../policy-file.ts";
 import { saveRun } from "../save-run.ts";
 import { stopSignal } from "../stop-signal.ts";
 import { endProgress, printResult, showProgress } from "../terminal.ts";
@@ -12,6 +14,7 @@ export interface RunFlags extends ClientFlags {
   out: string;
   limit?: number;
   images?: string;
+  useAnswerabilityLabel?: boolean;
 }
 
 export async function run(path: string, flags: RunFlags): Promise<void> {
@@ -21,8 +24,10 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
   const imageFolder = findImageFolder({ path, items }, flags.images);
   await checkWritable(out);
 
-  const { outcomes, tally, prepared } = await withCoordinator(flags, async (ensemble, policy) => {
+  const { outcomes, tally, made } = await withCoordinator(flags, async (ensemble, policy) => {
     const prepared = await ensemble.preparePolicy({ policy });
+    const made = madeWith(prepared);
+    checkLabelUse(made.policy, flags);
     warnOfEmbedded(prepared.models);
     const options = {
       ensemble,
@@ -31,18 +36,20 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
       onProgress: showProgress,
       stop: stopSignal(),
     };
-    return { prepared, ...(await runPolicy(prepared, items, options)) };
+    return { made, ...(await runPolicy(prepared, items, options)) };
   });
   endProgress();
   reportStops(tally.stops);
 
-  const record = recordOf(outcomes, { version: VERSION, dataset, limit, prepared });
+  const record = recordOf(outcomes, { version: VERSION, dataset, limit, made });
   await saveRun(out, record);
   const { answers, failures, usage, gpuHours } = record;
   reportFailures(failures);
 
   const { modelCalls, reused } = tally;
-  const escalated = answers.filter(({ stages }) => stages.length > 1).length;
+  const usedLabel = Boolean(made.policy.useLabel);
+  const escalated =
+    made.policy.method === "cascade" ? answers.filter(({ stages }) => stages.length > 1).length : 0;
   const truncated = answers.filter(({ stages }) =>
     stages.some(({ completion }) => completion?.truncated),
   ).length;
@@ -57,10 +64,11 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
       reused,
       usage,
       gpuHours,
+      usedLabel,
       out,
       failures,
     },
     `${answers.length} answered (${escalated} escalated, ${truncated} cut at maxTokens), ${failures.length} failed. ` +
-      `${modelCalls} model calls, ${reused} reused.\nThe run is in ${out}`,
+      `${modelCalls} model calls, ${reused} reused.${usedLabel ? ` ${LABEL_CAVEAT}` : ""}\nThe run is in ${out}`,
   );
 }

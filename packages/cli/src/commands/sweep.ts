@@ -7,7 +7,6 @@ import {
   type Item,
   loadDataset,
   sampleOf,
-  writeWhole,
 } from "@figqa/dataset";
 import { badInput, parseStrategy } from "@figqa/domain";
 import {
@@ -25,10 +24,10 @@ import {
   selectShard,
   sendAll,
 } from "@figqa/sweep";
-import { stringify } from "yaml";
 import { reportFailures, reportStops } from "../failures.ts";
 import { freshToken, type SetupFlags } from "../flags.ts";
 import { warnOfEmbedded, withSystem } from "../open.ts";
+import { writePolicy } from "../policy-file.ts";
 import { inferenceRemotes } from "../remotes.ts";
 import { loadSetupWithoutPolicy } from "../setup.ts";
 import { stopSignal } from "../stop-signal.ts";
@@ -99,7 +98,7 @@ async function sweepOn(
     partialNote: (entrant, questions) =>
       questions < items.length ? whyPartial(entrant, shard, raced) : undefined,
   });
-  if (raced?.policy) await writeWhole(join(folder, POLICY_FILE), stringify(raced.policy));
+  if (raced?.policy) await writePolicy(join(folder, POLICY_FILE), raced.policy);
   reportFailures(failures);
   if (raced && !raced.policy) {
     say(`The race has no winner yet, and no ${POLICY_FILE} was written. Run it again to go on.`);

@@ -1,21 +1,26 @@
 import { basename } from "node:path";
-import { type Dataset, datasetHash, questionHash, type UnsavedRecord } from "@figqa/dataset";
-import { FigqaError, knownSum, policySchema, type StageReply, totalUsage } from "@figqa/domain";
-import type { PreparePolicyResponse } from "@figqa/rpc";
-import type { Outcomes } from "./outcomes.ts";
+import { FigqaError, knownSum, type Reply, type StageReply, totalUsage } from "@figqa/domain";
+import { type Dataset, datasetHash } from "./dataset.ts";
+import { type Item, questionHash } from "./item.ts";
+import type { UnsavedRecord } from "./run.ts";
+
+/** For each item, in the data set's order: its answer, or why it has none. */
+export type Outcomes = Map<Item, Reply | FigqaError>;
+
+export type MadeWith = Pick<UnsavedRecord, "policy" | "models" | "indexes" | "prompts" | "countEndToken">;
 
 export interface Provenance {
   version: string;
   dataset: Dataset;
   limit: number | undefined;
-  prepared: PreparePolicyResponse;
+  made: MadeWith;
   partial?: string | undefined;
 }
 
 function fingerprintsOf(stages: StageReply[]): Record<string, string[]> {
   const byModel = new Map<string, Set<string>>();
   for (const { strategy, completion } of stages) {
-    const model = strategy.slice(0, strategy.indexOf(":"));
+    const model = strategy.replace(/:.*/, "");
     if (completion?.systemFingerprint)
       byModel.set(model, (byModel.get(model) ?? new Set<string>()).add(completion.systemFingerprint));
   }
@@ -25,7 +30,7 @@ function fingerprintsOf(stages: StageReply[]): Record<string, string[]> {
 /** It holds nothing of when or how the replies were fetched, so a resumed run's record is a clean one's. */
 export function recordOf(
   outcomes: Outcomes,
-  { version, dataset, limit, prepared, partial }: Provenance,
+  { version, dataset, limit, made, partial }: Provenance,
 ): UnsavedRecord {
   const answers: UnsavedRecord["answers"] = [];
   const failures: UnsavedRecord["failures"] = [];
@@ -41,14 +46,8 @@ export function recordOf(
     version,
     partial,
     dataset: { file: basename(dataset.path), hash: datasetHash(dataset), limit },
-    policy: policySchema.parse(prepared.policy),
-    models: prepared.models.map(({ name, id, revision, sampling }) => ({ name, id, revision, sampling })),
+    ...made,
     systemFingerprints: fingerprintsOf(stages),
-    indexes: Object.fromEntries(
-      Object.entries(prepared.indexes).map(([embedder, { $typeName, ...index }]) => [embedder, index]),
-    ),
-    prompts: prepared.prompts ?? {},
-    countEndToken: prepared.countEndToken,
     usage: totalUsage(answers.map(({ usage }) => usage)),
     gpuHours: gpuSeconds ? gpuSeconds / 3600 : undefined,
     answers,

@@ -1,0 +1,48 @@
+import { resolve } from "node:path";
+import { checkWritable, loadDataset, loadRun, recordOf } from "@figqa/dataset";
+import { badInput } from "@figqa/domain";
+import { LABEL_CAVEAT } from "@figqa/evaluation";
+import { combine as combineRuns } from "@figqa/fitting";
+import { readConfigFile } from "../config-file.ts";
+import { reportFailures } from "../failures.ts";
+import type { GlobalFlags } from "../flags.ts";
+import { checkLabelUse, readPolicy } from "../policy-file.ts";
+import { questionVectors } from "../question-vectors.ts";
+import { saveRun } from "../save-run.ts";
+import { printResult } from "../terminal.ts";
+import { VERSION } from "../version.ts";
+
+export interface CombineFlags extends GlobalFlags {
+  policy: string;
+  dataset: string;
+  out: string;
+  useAnswerabilityLabel?: boolean;
+}
+
+export async function combine(paths: string[], flags: CombineFlags): Promise<void> {
+  const { out } = flags;
+  const policy = await readPolicy(flags.policy, ".");
+  checkLabelUse(policy, flags);
+  if (paths.some((path) => resolve(path) === resolve(out)))
+    throw badInput(`--out would overwrite the run ${out}.`);
+  await checkWritable(out);
+  const [runs, dataset] = [await Promise.all(paths.map(loadRun)), await loadDataset(flags.dataset)];
+  const { outcomes, made } = await combineRuns(
+    policy,
+    runs,
+    dataset,
+    questionVectors(() => readConfigFile(flags.config)),
+  );
+
+  const limit = outcomes.size < dataset.items.length ? outcomes.size : undefined;
+  const record = recordOf(outcomes, { version: VERSION, dataset, limit, made });
+  await saveRun(out, record);
+  const { answers, failures } = record;
+  reportFailures(failures);
+  const usedLabel = Boolean(policy.useLabel);
+  printResult(
+    flags,
+    { answered: answers.length, failed: failures.length, usedLabel, out },
+    `${answers.length} answered, ${failures.length} failed.${usedLabel ? ` ${LABEL_CAVEAT}` : ""}\nThe run is in ${out}`,
+  );
+}

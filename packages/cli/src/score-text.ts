@@ -1,0 +1,72 @@
+import type { Calibration, Estimated, Slice, Summary } from "@figqa/evaluation";
+import { fixed, rangeText } from "./numbers-text.ts";
+import { tableText } from "./table.ts";
+
+export interface Scores extends Summary {
+  bertscore: Estimated | undefined;
+  /** The task's official figure: the mean of the three F1s. */
+  mean: number | undefined;
+}
+
+export function scoresText({
+  rouge1,
+  rougeL,
+  bertscore,
+  mean,
+  exactMatch,
+  numeric,
+  unanswerable,
+}: Scores): string {
+  const full = (name: string, score: Estimated | undefined): string[][] =>
+    score ? [[name, fixed(score.f1), rangeText(score), fixed(score.precision), fixed(score.recall)]] : [];
+  const plain = (name: string, value: number | undefined): string[][] =>
+    value === undefined ? [] : [[name, fixed(value), "", "", ""]];
+  const { items, precision, recall } = unanswerable;
+  return tableText([
+    ["", "Score", "95% interval", "Precision", "Recall"],
+    ...full("ROUGE-1", rouge1),
+    ...full("ROUGE-L", rougeL),
+    ...full("BERTScore", bertscore),
+    ...plain("Official mean", mean),
+    ...plain("Exact match", exactMatch),
+    ...plain(`Numeric accuracy (${numeric.items})`, numeric.accuracy),
+    ...(items > 0 ? [[`Unanswerable (${items})`, "", "", fixed(precision), fixed(recall)]] : []),
+  ]);
+}
+
+function slicesText(title: string, slices: Slice[]): string {
+  return tableText([
+    [title, "Questions", "ROUGE-1", "95% interval"],
+    ...slices.map((slice) => [slice.name, slice.items, fixed(slice.mean), rangeText(slice)]),
+  ]);
+}
+
+function calibrationText(title: string, calibration: Calibration | undefined): string[] {
+  if (calibration === undefined) return [];
+  const { items, ece, auroc, bins, riskCoverage } = calibration;
+  const binRows = bins.map((bin) => [
+    `${bin.from.toFixed(1)} to ${bin.to.toFixed(1)}`,
+    bin.items,
+    fixed(bin.confidence),
+    fixed(bin.accuracy),
+  ]);
+  const points = new Set(
+    [0.25, 0.5, 0.75, 1].flatMap((share) => riskCoverage.find(({ coverage }) => coverage >= share) ?? []),
+  );
+  return [
+    `${items} ${title}: ECE ${fixed(ece)}, AUROC ${fixed(auroc)}\n${tableText([["Confidence", "Questions", "Mean", "Exact match"], ...binRows])}`,
+    tableText([
+      ["Threshold", "Coverage", "Risk"],
+      ...[...points].map(({ threshold, coverage, risk }) => [threshold, coverage, risk].map(fixed)),
+    ]),
+  ];
+}
+
+export function detailsText({ byQuestionType, byFigureType, calibration }: Summary): string[] {
+  return [
+    slicesText("Question type", byQuestionType),
+    slicesText("Figure type", byFigureType),
+    ...calibrationText("answers", calibration.answers),
+    ...calibrationText("abstentions", calibration.abstentions),
+  ];
+}

@@ -1,0 +1,125 @@
+import { z } from "zod";
+import { KINDS } from "../kind.ts";
+import { parseStrategy } from "../strategy.ts";
+
+/** A strategy's name; or a run's, in a policy that was fitted on another tool's runs and is only combined. */
+const member = z.string().min(1);
+
+const priorSchema = z.strictObject({
+  /** The identity of the embedder whose vectors `weights` go with. */
+  embedder: z.string(),
+  weights: z.array(z.number()),
+  biases: z.record(z.enum(KINDS), z.number()),
+  /** Above it the policy abstains with no model call. A consensus has none: it weighs the prior with the rest. */
+  threshold: z.number().optional(),
+});
+export type Prior = z.output<typeof priorSchema>;
+
+/** What a member's run was made with. Only `run` is known of another tool's. */
+const sourceSchema = z.strictObject({
+  run: z.string(),
+  model: z.string().optional(),
+  revision: z.string().optional(),
+  prompt: z.string().optional(),
+  embedder: z.string().optional(),
+  countEndToken: z.boolean().optional(),
+  pool: z.string().optional(),
+});
+export type Source = z.output<typeof sourceSchema>;
+
+const fittedSchema = z.strictObject({
+  dataset: z.string(),
+  hash: z.string(),
+  questions: z.number(),
+  crossValidated: z.number(),
+  certifiedRisk: z.number().optional(),
+  priorPool: z.string().optional(),
+  members: z.record(member, sourceSchema),
+  /** A mark for each figure, with spaces between them. */
+  figures: z.string(),
+});
+
+const common = {
+  format: z.literal(1, "this version of figqa reads policies of format 1").default(1),
+  /** Questions are told apart by their `qa_pair_type`, and not by their kind. */
+  useLabel: z.boolean().optional(),
+  prior: priorSchema.optional(),
+  fitted: fittedSchema.optional(),
+};
+
+const cascadeSchema = z
+  .strictObject({
+    method: z.literal("cascade"),
+    first: member,
+    threshold: z.number().min(0).max(1),
+    routes: z.record(z.string(), member),
+    ...common,
+  })
+  .refine(({ useLabel, routes }) => useLabel || String(Object.keys(routes).sort()) === String(KINDS), {
+    path: ["routes"],
+    error: `must have one for each of ${KINDS.join(", ")}`,
+  });
+
+const typesSchema = z
+  .strictObject({
+    method: z.literal("types"),
+    /** The first that fits a question counts. */
+    groups: z.array(
+      z.strictObject({ figureType: z.string().optional(), kind: z.string().optional(), strategy: member }),
+    ),
+    otherwise: member,
+    ...common,
+  })
+  .refine(
+    ({ useLabel, groups }) =>
+      useLabel || groups.every(({ kind }) => !kind || KINDS.some((known) => known === kind)),
+    {
+      path: ["groups"],
+      error: `a kind is one of ${KINDS.join(", ")}`,
+    },
+  );
+
+export const policySchema = z.discriminatedUnion("method", [
+  z.strictObject({ method: z.literal("single"), strategy: member, ...common }),
+  cascadeSchema,
+  typesSchema,
+  z.strictObject({
+    method: z.literal("consensus"),
+    strategies: z.array(member).min(1),
+    weights: z.record(z.string(), z.number()),
+    ...common,
+  }),
+]);
+
+/** Data that says which strategies answer a question. */
+export type Policy = z.output<typeof policySchema>;
+export type PolicyOf<Method extends Policy["method"]> = Extract<Policy, { method: Method }>;
+
+export const PAPER_POLICY: Policy = {
+  format: 1,
+  method: "cascade",
+  first: "internvl:1s_q_img_f:blip2",
+  threshold: 0.9,
+  routes: { binary: "pixtral:2s_q_f", choice: "internvl:1s_q_f", open: "pixtral:2s_q_img_f" },
+};
+
+export function singlePolicy(strategy: string): Policy {
+  return { format: 1, method: "single", strategy: parseStrategy(strategy).name };
+}
+
+export function strategiesOf(policy: Policy): string[] {
+  switch (policy.method) {
+    case "single":
+      return [policy.strategy];
+    case "cascade":
+      return [...new Set([policy.first, ...Object.values(policy.routes)])];
+    case "types":
+      return [...new Set([...policy.groups.map(({ strategy }) => strategy), policy.otherwise])];
+    case "consensus":
+      return policy.strategies;
+  }
+}
+
+export function modelsOf(policy: Policy): string[] {
+  return [...new Set(strategiesOf(policy).map((strategy) => parseStrategy(strategy).model))];
+}

@@ -1,0 +1,94 @@
+import { expect, it } from "vitest";
+import { checked } from "../checked.ts";
+import { ABSTENTION } from "../question.ts";
+import { PAPER_POLICY, policySchema } from "./policy.ts";
+import { BY_PRIOR, nextStep } from "./step.ts";
+
+const asking = (text, own = {}, rest = {}) => ({
+  question: { text, options: [], caption: "", figureType: "", subfigures: 0, ...own },
+  ...rest,
+});
+const why = asking("Why?");
+const first = (confidence) => ({ strategy: PAPER_POLICY.first, confidence });
+const options = [
+  { label: "A", text: "red" },
+  { label: "B", text: "blue" },
+];
+
+it("keeps the first answer at the threshold, and not below it", () => {
+  expect(nextStep(PAPER_POLICY, why, [])).toEqual({ ask: [PAPER_POLICY.first] });
+  expect(nextStep(PAPER_POLICY, why, [first(0.9)])).toEqual({ keep: first(0.9) });
+  expect(nextStep(PAPER_POLICY, why, [first(0.8999)])).toHaveProperty("ask");
+});
+
+it("escalates an answer with no confidence, even at threshold 0", () => {
+  expect(nextStep({ ...PAPER_POLICY, threshold: 0 }, why, [first(undefined)])).toHaveProperty("ask");
+});
+
+it.each([
+  [asking("In plot (a), is the loss falling?"), "pixtral:2s_q_f"],
+  [asking("What is the loss?"), "pixtral:2s_q_img_f"],
+  [asking("Is it one of these?", { options }), "internvl:1s_q_f"],
+])("routes by kind, and keeps the routed answer however unsure (%#)", (asked, route) => {
+  expect(nextStep(PAPER_POLICY, asked, [first(0.5)])).toEqual({ ask: [route] });
+  const routed = { strategy: route, confidence: 0.1 };
+  expect(nextStep(PAPER_POLICY, asked, [first(0.5), routed])).toEqual({ keep: routed });
+});
+
+it("does not ask the first strategy again where a route names it", () => {
+  const policy = { ...PAPER_POLICY, routes: { ...PAPER_POLICY.routes, open: PAPER_POLICY.first } };
+  expect(nextStep(policy, why, [first(0.1)])).toEqual({ keep: first(0.1) });
+});
+
+it("takes the first group that fits, and reads the label only where the policy says so", () => {
+  const groups = [
+    { figureType: "line chart", kind: "unanswerable", strategy: "a" },
+    { figureType: "line chart", kind: "open", strategy: "b" },
+    { figureType: "tree", strategy: "c" },
+  ];
+  const route = (figureType, useLabel, label = "unanswerable") =>
+    nextStep(
+      { method: "types", groups, otherwise: "d", useLabel },
+      asking("Why?", { figureType }, { label }),
+      [],
+    ).ask[0];
+  expect([route("Line Chart", true), route("Line Chart"), route("tree"), route("pie")]).toEqual([
+    "a",
+    "b",
+    "c",
+    "d",
+  ]);
+  expect(() => route("tree", true, "")).toThrow("qa_pair_type");
+});
+
+it("abstains above the prior's threshold, with no call", () => {
+  const policy = { ...PAPER_POLICY, prior: { threshold: 0.4 } };
+  expect(nextStep(policy, { ...why, prior: 0.41 }, [])).toEqual({ keep: BY_PRIOR });
+  expect(nextStep(policy, { ...why, prior: 0.4 }, [])).toHaveProperty("ask");
+});
+
+it("asks a consensus all at once, and keeps the surest giver of the best answer among those that came", () => {
+  const policy = {
+    method: "consensus",
+    strategies: ["a", "b", "c", "d"],
+    weights: { "agrees open": 1, "abstention prior": 9 },
+  };
+  expect(nextStep(policy, why, [])).toEqual({ ask: policy.strategies });
+  const votes = [
+    { strategy: "c", answer: "0.5", confidence: 0.6 },
+    { strategy: "a", answer: "5.0", confidence: 0.99 },
+    { strategy: "b", answer: "0.5", confidence: 0.5 },
+    { strategy: "d" },
+  ];
+  expect(nextStep(policy, why, votes)).toEqual({ keep: votes[0] });
+  expect(nextStep({ ...policy, prior: {} }, { ...why, prior: 0.99 }, votes).keep.answer).toBe(ABSTENTION);
+});
+
+it.each([
+  [{ threshold: 90 }, "threshold"],
+  [{ routes: { binary: "m:0s" } }, "routes: must have one for each"],
+  [{ treshold: 0.5 }, "treshold"],
+  [{ format: 2 }, "format 1"],
+])("names what is wrong with a policy (%j)", (change, message) => {
+  expect(() => checked(policySchema, { ...PAPER_POLICY, ...change }, "p")).toThrow(message);
+});

@@ -1,0 +1,88 @@
+import { badInput } from "../error.ts";
+import { kindOf } from "../kind.ts";
+import { ABSTENTION, normaliseFigureType, type Question } from "../question.ts";
+import { candidatesOf, pickCandidate } from "./consensus.ts";
+import type { Policy, PolicyOf } from "./policy.ts";
+
+/** A question as a policy sees it. */
+export interface Case {
+  question: Question;
+  /** Its `qa_pair_type`. Only a policy with `useLabel` reads it. */
+  label?: string | undefined;
+  /** The chance that it is unanswerable, for a policy with a prior. */
+  prior?: number | undefined;
+}
+
+export interface Attempt {
+  strategy: string;
+  /** Undefined where the call failed. */
+  answer?: string | undefined;
+  confidence?: number | undefined;
+}
+
+/** The answer that the prior gives, in the place of a strategy's. */
+export const BY_PRIOR = { strategy: "prior", answer: ABSTENTION, confidence: undefined } as const;
+
+export type Step<Kept> = { ask: string[] } | { keep: Kept | typeof BY_PRIOR };
+
+/** What a policy routes by: the question's kind, or its label. */
+export function categoryOf({ useLabel }: Pick<Policy, "useLabel">, { question, label }: Case): string {
+  if (!useLabel) return kindOf(question);
+  if (!label) throw badInput("This policy reads each question's qa_pair_type, and this question has none.");
+  return label;
+}
+
+function routeOf(policy: PolicyOf<"cascade">, asked: Case): string {
+  const category = categoryOf(policy, asked);
+  const route = Object.hasOwn(policy.routes, category) ? policy.routes[category] : undefined;
+  if (route === undefined) throw badInput(`The policy has no route for "${category}".`);
+  return route;
+}
+
+function groupOf(policy: PolicyOf<"types">, asked: Case): string {
+  const [category, ownType] = [categoryOf(policy, asked), normaliseFigureType(asked.question.figureType)];
+  const group = policy.groups.find(
+    ({ kind = category, figureType = ownType }) =>
+      kind === category && normaliseFigureType(figureType) === ownType,
+  );
+  return group?.strategy ?? policy.otherwise;
+}
+
+/** Given the attempts so far: the strategies to ask next, or the answer to keep. */
+export function nextStep<Kept extends Attempt>(
+  policy: Policy,
+  asked: Case,
+  attempts: readonly Kept[],
+): Step<Kept> {
+  const attemptOf = (strategy: string): Kept | undefined =>
+    attempts.find((attempt) => attempt.strategy === strategy);
+  const stepTo = (strategy: string): Step<Kept> => {
+    const keep = attemptOf(strategy);
+    return keep ? { keep } : { ask: [strategy] };
+  };
+  if ((asked.prior ?? 0) > (policy.prior?.threshold ?? 1)) return { keep: BY_PRIOR };
+
+  switch (policy.method) {
+    case "single":
+      return stepTo(policy.strategy);
+    case "types":
+      return stepTo(groupOf(policy, asked));
+    case "cascade": {
+      const route = routeOf(policy, asked);
+      const first = attemptOf(policy.first);
+      return stepTo(first && !((first.confidence ?? -1) >= policy.threshold) ? route : policy.first);
+    }
+    case "consensus": {
+      const category = categoryOf(policy, asked);
+      const ask = policy.strategies.filter((strategy) => !attemptOf(strategy));
+      if (ask.length > 0) return { ask };
+      const votes = policy.strategies.flatMap((strategy) => attemptOf(strategy) ?? []);
+      const ballot = { question: asked.question, category, prior: policy.prior && asked.prior };
+      // Where every call failed there is no candidate, and a failed attempt is what is kept.
+      const answer = pickCandidate(policy.weights, candidatesOf(ballot, votes))?.answer;
+      const givers = votes.filter((vote) => vote.answer === answer);
+      const [surest = BY_PRIOR] = givers.sort((a, b) => (b.confidence ?? -1) - (a.confidence ?? -1));
+      return { keep: surest };
+    }
+  }
+}

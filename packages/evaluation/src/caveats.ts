@@ -1,0 +1,29 @@
+import { figureMark, type Run } from "@figqa/dataset";
+import type { Judged } from "./judge.ts";
+
+/** What a reader must know before quoting a run's score. */
+export interface Caveats {
+  /** Its policy read the questions' `qa_pair_type`. */
+  usedLabel: boolean;
+  /** How many of the questions are on figures that its policy was fitted on. */
+  fittedOn: number;
+}
+
+export function caveatsOf({ record }: Run, rows: Judged[]): Caveats {
+  const figures = new Set(record?.policy.fitted?.figures.split(" "));
+  return {
+    usedLabel: record?.policy.useLabel ?? false,
+    fittedOn: rows.filter(({ item }) => figures.has(figureMark(item))).length,
+  };
+}
+
+export const LABEL_CAVEAT = "It uses the answerability label, which real questions do not have.";
+
+export function caveatTexts({ usedLabel, fittedOn }: Caveats): string[] {
+  return [
+    ...(usedLabel ? [LABEL_CAVEAT] : []),
+    ...(fittedOn > 0
+      ? [`Its policy was fitted on ${fittedOn} of these questions, so this is a training score.`]
+      : []),
+  ];
+}

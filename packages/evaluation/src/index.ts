@@ -1,0 +1,5 @@
+export * from "./by-figure.ts";
+export * from "./calibration.ts";
+export * from "./caveats.ts";
+export * from "./judge.ts";
+export * from "./summary.ts";

@@ -1,0 +1,113 @@
+import { badInput } from "@figqa/domain";
+import { meanScore, type Score } from "@figqa/scoring";
+import { type Interval, intervalOf, meanOf, permutationP } from "./by-figure.ts";
+import { type Calibration, calibrationOf } from "./calibration.ts";
+import type { Judged } from "./judge.ts";
+
+/** A mean score, with the 95% interval of its F1. */
+export type Estimated = Score & Omit<Interval, "mean">;
+
+/** ROUGE-1 F1 on some of the questions. */
+export interface Slice extends Interval {
+  name: string;
+  items: number;
+}
+
+export interface Summary {
+  rouge1: Estimated;
+  rougeL: Estimated;
+  exactMatch: number;
+  numeric: { accuracy: number | undefined; items: number };
+  /** Of abstaining, as a way to find the unanswerable questions. */
+  unanswerable: {
+    items: number;
+    abstained: number;
+    precision: number | undefined;
+    recall: number | undefined;
+  };
+  byQuestionType: Slice[];
+  byFigureType: Slice[];
+  /**
+   * Abstentions are apart: the long fixed sentence gets a high confidence even where its first token
+   * was a guess. An answer is right if it matches exactly. Each is undefined where none has a confidence.
+   */
+  calibration: Record<"all" | "answers" | "abstentions", Calibration | undefined>;
+}
+
+function shareOf(verdicts: boolean[]): number | undefined {
+  return verdicts.length > 0 ? meanOf(verdicts.map(Number)) : undefined;
+}
+
+/** `scores` go with `rows`, one for one. */
+export function estimated(rows: Judged[], scores: Score[]): Estimated {
+  const { low, high } = intervalOf(
+    rows.map(({ figure }, index) => ({ figure, value: scores[index]?.f1 ?? Number.NaN })),
+  );
+  return { ...meanScore(scores), low, high };
+}
+
+/** The largest first. */
+export function slicesOf(rows: Judged[], nameOf: (row: Judged) => string): Slice[] {
+  return [...new Set(rows.map(nameOf))]
+    .map((name) => {
+      const inside = rows.filter((row) => nameOf(row) === name);
+      return {
+        name,
+        items: inside.length,
+        ...intervalOf(inside.map(({ figure, rouge1 }) => ({ figure, value: rouge1.f1 }))),
+      };
+    })
+    .sort((a, b) => b.items - a.items || (a.name < b.name ? -1 : 1));
+}
+
+function calibrated(rows: Judged[]): Calibration | undefined {
+  return calibrationOf(
+    rows.flatMap(({ confidence, exact, rouge1 }) =>
+      confidence === undefined ? [] : [{ confidence, right: exact, loss: 1 - rouge1.f1 }],
+    ),
+  );
+}
+
+export function summarise(rows: Judged[]): Summary {
+  const numeric = rows.flatMap((row) => row.numeric ?? []);
+  const abstentions = rows.filter(({ abstains }) => abstains);
+  const unanswerable = rows.filter((row) => row.unanswerable);
+  return {
+    rouge1: estimated(
+      rows,
+      rows.map(({ rouge1 }) => rouge1),
+    ),
+    rougeL: estimated(
+      rows,
+      rows.map(({ rougeL }) => rougeL),
+    ),
+    exactMatch: meanOf(rows.map(({ exact }) => Number(exact))),
+    numeric: { accuracy: shareOf(numeric), items: numeric.length },
+    unanswerable: {
+      items: unanswerable.length,
+      abstained: abstentions.length,
+      precision: shareOf(abstentions.map((row) => row.unanswerable)),
+      recall: shareOf(unanswerable.map(({ abstains }) => abstains)),
+    },
+    byQuestionType: slicesOf(rows, ({ questionType }) => questionType),
+    byFigureType: slicesOf(rows, ({ figureType }) => figureType),
+    calibration: {
+      all: calibrated(rows),
+      answers: calibrated(rows.filter(({ abstains }) => !abstains)),
+      abstentions: calibrated(abstentions),
+    },
+  };
+}
+
+/** How far the first run's ROUGE-1 F1 is above the second's, on the same questions. */
+export function compare(rows: Judged[], others: Judged[]): Interval & { p: number } {
+  const theirs = new Map(others.map(({ item, rouge1 }) => [item.id, rouge1.f1]));
+  if (theirs.size !== rows.length || rows.some(({ item }) => !theirs.has(item.id))) {
+    throw badInput("The two runs cover different questions, so they cannot be paired.");
+  }
+  const differences = rows.map(({ figure, item, rouge1 }) => ({
+    figure,
+    value: rouge1.f1 - (theirs.get(item.id) ?? 0),
+  }));
+  return { ...intervalOf(differences), p: permutationP(differences) };
+}

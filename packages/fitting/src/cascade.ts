@@ -1,0 +1,106 @@
+import { at, badInput, KINDS, type PolicyOf } from "@figqa/domain";
+import { indexOfMax, type Learner, type Row, totalsOf } from "./rows.ts";
+
+/** Fine near 1, where a model's confidences crowd. */
+export const THRESHOLDS = [
+  ...Array.from({ length: 100 }, (_, step) => step / 100),
+  0.995,
+  0.998,
+  0.999,
+  0.9999,
+];
+
+/** Of the cascades this close to the best score, the cheapest is taken. */
+const TOLERANCE = 0.001;
+
+export interface CascadeChoices {
+  useLabel: boolean;
+  /** Every category that needs a route. */
+  categories: string[];
+  /** The members that may go first, by their place. */
+  firsts: number[];
+}
+
+export function cascadeChoices(rows: Row[], useLabel: boolean, first: string | undefined): CascadeChoices {
+  const { attempts } = at(rows, 0);
+  const named = [...attempts.keys()].filter(
+    (member) => at(attempts, member).strategy === (first ?? at(attempts, member).strategy),
+  );
+  if (named.length === 0) throw badInput(`--first names "${first}", which is none of the runs.`);
+  const firsts = named.filter((member) =>
+    rows.some((row) => at(row.attempts, member).confidence !== undefined),
+  );
+  if (firsts.length === 0) {
+    throw badInput(
+      "A cascade starts with a run that has confidences, and there is none: they come in figqa's record beside " +
+        "a run, or in a `confidence` column. The methods types and consensus need none.",
+    );
+  }
+  return {
+    useLabel,
+    firsts,
+    categories: useLabel ? [...new Set(rows.map(({ category }) => category))].sort() : [...KINDS],
+  };
+}
+
+export interface Valued {
+  policy: PolicyOf<"cascade">;
+  score: number;
+  cost: number;
+}
+
+/** For each threshold, which must rise: the routes that do best on what it escalates. */
+export function cascadesFrom(
+  rows: Row[],
+  first: number,
+  thresholds: number[],
+  { useLabel, categories }: CascadeChoices,
+): Valued[] {
+  const names = at(rows, 0).attempts.map(({ strategy }) => strategy);
+  const confidenceOf = (row: Row): number => at(row.attempts, first).confidence ?? -1;
+  const waiting = rows.toSorted((a, b) => confidenceOf(b) - confidenceOf(a));
+  // What each route would add, by category, over keeping the first answer.
+  const added = new Map(categories.map((category) => [category, names.map(() => ({ score: 0, cost: 0 }))]));
+  const baseScore = at(totalsOf(rows, names.length), first);
+  const baseCost = rows.reduce((sum, { attempts }) => sum + at(attempts, first).cost, 0);
+
+  return thresholds.map((threshold) => {
+    for (let row = waiting.at(-1); row && confidenceOf(row) < threshold; row = waiting.at(-1)) {
+      const { attempts, category } = row;
+      for (const [member, sum] of added.get(category)?.entries() ?? []) {
+        if (member === first) continue;
+        sum.score += at(attempts, member).score - at(attempts, first).score;
+        sum.cost += at(attempts, member).cost;
+      }
+      waiting.pop();
+    }
+    const routes = [...added].map(([category, sums]) => {
+      const best = indexOfMax(sums.map(({ score }) => score));
+      // A route that gains nothing stays with the first answer, and costs no call.
+      const member = at(sums, best).score > 1e-9 ? best : first;
+      return { category, strategy: at(names, member), ...at(sums, member) };
+    });
+    const byCategory = Object.fromEntries(routes.map(({ category, strategy }) => [category, strategy]));
+    return {
+      policy: {
+        format: 1,
+        method: "cascade",
+        useLabel,
+        first: at(names, first),
+        threshold,
+        routes: byCategory,
+      },
+      score: routes.reduce((sum, { score }) => sum + score, baseScore) / rows.length,
+      cost: routes.reduce((sum, { cost }) => sum + cost, baseCost) / rows.length,
+    };
+  });
+}
+
+export function cascadeLearner(choices: CascadeChoices, thresholds: number[] = THRESHOLDS): Learner {
+  return (rows) => {
+    const all = choices.firsts.flatMap((first) => cascadesFrom(rows, first, thresholds, choices));
+    const best = Math.max(...all.map(({ score }) => score));
+    return all.filter(({ score }) => score >= best - TOLERANCE).reduce((a, b) => (b.cost < a.cost ? b : a))
+      .policy;
+  };
+}

@@ -1,0 +1,3 @@
+export * from "./combine.ts";
+export * from "./fit.ts";
+export type { Embed } from "./prior.ts";

@@ -1,0 +1,88 @@
+import { checkSameItems, checkSameQuestions, type Dataset, type Item, type Run } from "@figqa/dataset";
+import {
+  badInput,
+  canonicalAnswer,
+  knownSum,
+  parseStrategy,
+  type Source,
+  type StageReply,
+  templateHash,
+} from "@figqa/domain";
+
+/** A recorded run, as one of the strategies that a policy may ask. */
+export interface Member {
+  /** The strategy that made it, where its record says so; else its file's name. */
+  name: string;
+  run: Run;
+  source: Source;
+  /** Undefined where the run has a gap. */
+  attempt(item: Item): Recorded | undefined;
+}
+
+export interface Recorded extends StageReply {
+  tokens: number | undefined;
+  gpuSeconds: number | undefined;
+}
+
+function strategyOf({ record }: Run): string | undefined {
+  return record?.policy.method === "single" && !record.policy.fitted ? record.policy.strategy : undefined;
+}
+
+function sourceOf(run: Run): Source {
+  const [name, { record }] = [strategyOf(run), run];
+  if (name === undefined || record === undefined) return { run: run.name };
+  const [model] = record.models;
+  const [[embedder, index] = []] = Object.entries(record.indexes);
+  return {
+    run: run.name,
+    model: model?.id,
+    revision: model?.revision,
+    prompt: templateHash(record.prompts[parseStrategy(name).prompt]),
+    embedder,
+    countEndToken: record.countEndToken,
+    pool: index?.poolHash,
+  };
+}
+
+export function memberOf(run: Run, name: string): Member {
+  const replies = new Map(run.record?.answers.map((reply) => [reply.id, reply]));
+  return {
+    name,
+    run,
+    source: sourceOf(run),
+    attempt({ id, question }) {
+      const [given, reply] = [run.answers.get(id), replies.get(id)];
+      if (given === undefined) return undefined;
+      const [only] = reply?.stages.length === 1 ? reply.stages : [];
+      return {
+        exemplars: [],
+        fellBack: false,
+        ...only,
+        strategy: name,
+        // figqa's own answers are canonical already, by their prompt's rules.
+        answer: reply ? given : canonicalAnswer(given, question),
+        confidence: run.confidences.get(id),
+        tokens: reply?.usage && reply.usage.promptTokens + reply.usage.completionTokens,
+        gpuSeconds: reply && knownSum(reply.stages.map(({ completion }) => completion?.gpuSeconds)),
+      };
+    },
+  };
+}
+
+/** By name, so that the order of the files changes nothing. Refuses runs that do not go together. */
+export function membersOf(runs: Run[], dataset: Dataset): Member[] {
+  checkSameItems(runs);
+  for (const run of runs) checkSameQuestions(run, dataset);
+  const strategies = runs.map(strategyOf);
+  const members = runs.map((run) => {
+    const strategy = strategyOf(run);
+    return memberOf(
+      run,
+      strategy && strategies.indexOf(strategy) === strategies.lastIndexOf(strategy) ? strategy : run.name,
+    );
+  });
+  members.sort((a, b) => (a.name < b.name ? -1 : 1));
+  const twice = members.find(({ name }, index) => name === members[index - 1]?.name);
+  if (twice) throw badInput(`Two runs are named "${twice.name}". Give each file its own name.`);
+  return members;
+}

@@ -1,0 +1,50 @@
+import { byFigure, figureOf, type Item, isUnanswerable } from "@figqa/dataset";
+import { at, type Embedded, KINDS, kindOf, type Prior, type Question } from "@figqa/domain";
+import { fitLogistic } from "./logistic.ts";
+import { crossValidate, indexOfMax, type Learner, meanScoreOf, outcomesOf } from "./rows.ts";
+
+export type Embed = (questions: Question[]) => Promise<Embedded>;
+
+/** Small, since a unit vector's components are. */
+const PENALTY = 0.1;
+const THRESHOLDS = Array.from({ length: 19 }, (_, step) => (19 - step) / 20);
+
+/** The pool less the evaluated figures, by their ids and by their image files. */
+export function poolWithout(pool: Item[], evaluated: Item[]): Item[] {
+  const names = new Set(evaluated.flatMap((item) => [figureOf(item), item.imageFile]).filter(Boolean));
+  return byFigure(pool.filter((item) => !names.has(figureOf(item)) && !names.has(item.imageFile))).flat();
+}
+
+/** Learns which wording is unanswerable. Undefined where the pool has one sort only. */
+export async function learnPrior(pool: Item[], embed: Embed): Promise<Prior | undefined> {
+  if (new Set(pool.map(isUnanswerable)).size < 2) return undefined;
+  const { identity, vectors } = await embed(pool.map(({ question }) => question));
+  const dimensions = at(vectors, 0).length;
+  const byKind = KINDS.map((_, kind) =>
+    Int32Array.from({ length: dimensions + 1 }, (_, i) => (i < dimensions ? i : i + kind)),
+  );
+  const examples = pool.map((item, index) => ({
+    indices: at(byKind, KINDS.indexOf(kindOf(item.question))),
+    values: Float32Array.from([...Array.from(at(vectors, index)), 1]),
+    target: Number(isUnanswerable(item)),
+  }));
+  const weights = fitLogistic(examples, new Float64Array(dimensions + KINDS.length).fill(PENALTY));
+  const [binary = 0, choice = 0, open = 0] = weights.slice(dimensions);
+  return { embedder: identity, weights: weights.slice(0, dimensions), biases: { binary, choice, open } };
+}
+
+/** The same policies, but abstaining above the prior's best threshold. */
+export function abstainingBy(prior: Prior, learn: Learner): Learner {
+  return (rows) => {
+    const policy = learn(rows);
+    const policies = THRESHOLDS.map((threshold) => ({ ...policy, prior: { ...prior, threshold } }));
+    return at(policies, indexOfMax(policies.map((one) => meanScoreOf(outcomesOf(one, rows)))));
+  };
+}
+
+/** Takes the challenger only where it wins a cross-validation of the rows that it is given. */
+export function ifItWins(plain: Learner, challenger: Learner): Learner {
+  const scoreOf = (learn: Learner, rows: Parameters<Learner>[0]): number =>
+    meanScoreOf(crossValidate(learn, rows, "inner"));
+  return (rows) => (scoreOf(challenger, rows) > scoreOf(plain, rows) ? challenger : plain)(rows);
+}

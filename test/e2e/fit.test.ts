@@ -1,0 +1,214 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import {
+  ABSTAINS,
+  byPrompt,
+  completion,
+  describeWith,
+  fakeModel,
+  figqa,
+  figure,
+  outside,
+  scratchFolders,
+  serveFigqa,
+} from "@figqa/harness";
+import { connect, EnsembleService, parseAddress } from "@figqa/rpc";
+import { expect, it, onTestFinished } from "vitest";
+import { cascadeOn, projects } from "./project.ts";
+
+const project = projects();
+const scratch = scratchFolders();
+const STRATEGIES = ["small:0s", "small:1s_q_f", "large:0s"];
+const RUNS = STRATEGIES.map((name) => `runs/${name}.csv`);
+const FIT = ["fit", ...RUNS, "--gold", "asked.json", "--out", "policy.yaml"];
+const COMBINE = [
+  "combine",
+  ...RUNS,
+  "--policy",
+  "policy.yaml",
+  "--dataset",
+  "asked.json",
+  "--out",
+  "combined.csv",
+];
+const score = (run, ...flags) => ["score", run, "--gold", "asked.json", "--metrics", "rouge", ...flags];
+
+/** Sweeps models that are right when they are sure, and that never abstain. */
+async function swept() {
+  const server = await fakeModel();
+  const made = await project(cascadeOn(server), 30);
+  server.respond = (call) => {
+    const { answer } = made.rows.find(({ question }) => call.asked.includes(question));
+    const confidence = Math.exp(byPrompt(call).body.choices[0].logprobs.content[0].logprob);
+    const right = confidence > (call.body.model === "large" ? 0.83 : 0.9) && answer !== ABSTAINS;
+    return completion(right ? answer : "No", confidence);
+  };
+  await figqa(made.folder, ["sweep", "asked.json", "--strategies", STRATEGIES.join(), "--out", "runs"]);
+  return { ...made, server };
+}
+
+it.each([
+  ["types", "--use-answerability-label"],
+  ["cascade", undefined],
+  ["consensus", undefined],
+])("serves a fitted %s with its prior as `combine` applies it (%s)", async (method, ...label) => {
+  const flags = label.filter(Boolean);
+  const { folder, rows, answers, server } = await swept();
+  const paid = server.calls.length;
+  expect((await figqa(folder, [...FIT, "--method", method, ...flags])).json.prior).toBe("kept");
+  await figqa(folder, [...COMBINE, ...flags]);
+  const combined = answers("combined.csv");
+  expect(combined.filter(([, answer]) => answer === ABSTAINS)).toHaveLength(30);
+
+  const { grpc } = await serveFigqa(folder, ["--policy", "policy.yaml"]);
+  await figqa(folder, ["run", "asked.json", "--server", grpc, "--out", "served.csv", ...flags]);
+  expect(answers("served.csv")).toEqual(combined);
+  const { client, close } = connect(EnsembleService, parseAddress(grpc));
+  onTestFinished(close);
+  for (const [index, row] of rows.entries()) {
+    const options = row.answer_options.map((option) => ({ text: Object.values(option)[0] }));
+    const question = {
+      text: row.question,
+      options,
+      caption: row.caption,
+      figureType: row.figure_type,
+      subfigures: 1,
+    };
+    const reply = await client.answer({
+      image: await figure(1 + (index >> 2)),
+      question,
+      label: row.qa_pair_type,
+    });
+    expect([reply.answer, reply.usedLabel]).toEqual([combined[index][1], flags.length > 0]);
+  }
+  expect(server.calls).toHaveLength(paid);
+  expect((await figqa(folder, score("combined.csv"))).json).toMatchObject({
+    fittedOn: 120,
+    usedLabel: flags.length > 0,
+  });
+  expect((await figqa(folder, COMBINE)).exitCode).toBe(flags.length > 0 ? 2 : 0);
+});
+
+it("refuses to serve a policy on another model or prompt", async () => {
+  const { folder, write, server } = await swept();
+  const prompts = { own: { system: "Be brief." } };
+  write("figqa.yaml", JSON.stringify({ ...cascadeOn(server), prompts }));
+  await figqa(folder, ["run", "asked.json", "--strategy", "small:0s@own", "--out", "own.csv"]);
+  await figqa(folder, [
+    "fit",
+    "own.csv",
+    "--gold",
+    "asked.json",
+    "--method",
+    "types",
+    "--out",
+    "policy.json",
+  ]);
+  const ask = (config) => {
+    write("figqa.yaml", JSON.stringify(config));
+    return figqa(folder, [
+      "ask",
+      "images_asked/asked1.png",
+      "Is the loss above 1?",
+      "--policy",
+      "policy.json",
+    ]);
+  };
+  expect((await ask({ ...cascadeOn(server), prompts })).exitCode).toBe(0);
+  expect((await ask({ ...cascadeOn(server, { model: "tuned" }), prompts })).stderr).toContain(
+    'the model "small"',
+  );
+  expect((await ask({ ...cascadeOn(server), prompts: { own: { system: "Be long." } } })).stderr).toContain(
+    "the prompt",
+  );
+});
+
+it("certifies a threshold, or says that it cannot, and shows calibration", async () => {
+  const { folder, write, read } = await swept();
+  const certify = (risk) => figqa(folder, [...FIT, "--method", "cascade", "--max-risk", risk]);
+  expect(await certify("0.05")).toMatchObject({ exitCode: 1, json: { certified: false } });
+  expect(readdirSync(folder)).not.toContain("policy.yaml");
+  expect((await certify("0.6")).json).toMatchObject({
+    certified: true,
+    costUnit: "tokens",
+    curve: { length: 10 },
+  });
+  expect(read("policy.yaml")).toContain("certifiedRisk: 0.6");
+
+  const { json } = await figqa(folder, score(RUNS[2], "--against", RUNS[0]));
+  expect(json.against).toMatchObject({
+    mean: expect.toSatisfy((lead) => lead > 0),
+    p: expect.toSatisfy((p) => p < 0.05),
+  });
+  expect(json).toMatchObject({
+    calibration: { answers: { items: 120 }, abstentions: null },
+    unanswerable: { recall: 0, precision: null },
+  });
+
+  write("short.csv", read(RUNS[0]).replace(/asked7-1,.*\n/, ""));
+  for (const args of [
+    [...FIT, "short.csv", "--method", "types"],
+    [...COMBINE, "short.csv"],
+  ]) {
+    expect(await figqa(folder, args)).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining("short lacks asked7-1"),
+    });
+  }
+});
+
+describeWith(["scivqa"], "on the eight shared runs", () => {
+  const shared = (...names) => join(outside.scivqa, ...names);
+  const runs = () => readdirSync(shared("runs")).map((name) => shared("runs", name));
+  const fit = (folder, gold, method, ...flags) =>
+    figqa(folder, ["fit", ...runs(), "--gold", gold, "--method", method, "--out", "policy.json", ...flags]);
+
+  it.each([
+    ["consensus", [], 0.73],
+    ["consensus", ["--exemplars", shared("train.json")], 0.74],
+    ["types", [], 0.66],
+  ])(
+    "%s %j reaches %f, and is the same without labels and in another order",
+    async (method, flags, target) => {
+      const rows = JSON.parse(readFileSync(shared("validation.json"), "utf8"));
+      const blind = rows.map((_, index) => ({
+        ...rows[(index * 601) % rows.length],
+        qa_pair_type: undefined,
+      }));
+      const results = [];
+      for (const gold of [rows, blind]) {
+        const folder = scratch();
+        writeFileSync(join(folder, "gold.json"), JSON.stringify(gold));
+        const { json } = await fit(folder, "gold.json", method, ...flags);
+        await figqa(folder, [
+          "combine",
+          ...runs(),
+          "--policy",
+          "policy.json",
+          "--dataset",
+          "gold.json",
+          "--out",
+          "run.csv",
+        ]);
+        const [policy, run] = ["policy.json", "run.csv"].map((name) =>
+          readFileSync(join(folder, name), "utf8"),
+        );
+        results.push({ json, policy, lines: run.split("\n").sort() });
+      }
+      expect(results[0].json.crossValidated.mean).toBeGreaterThanOrEqual(target);
+      expect(results[1]).toEqual(results[0]);
+    },
+  );
+
+  it("has the paper's 16 groups with the label, and no cascade without confidences", async () => {
+    const folder = scratch();
+    expect(
+      (await fit(folder, shared("validation.json"), "types", "--use-answerability-label")).json.usedLabel,
+    ).toBe(true);
+    expect(JSON.parse(readFileSync(join(folder, "policy.json"), "utf8")).groups.length + 1).toBe(16);
+    expect(await fit(folder, shared("validation.json"), "cascade")).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining("confidences"),
+    });
+  });
+});
