@@ -1,0 +1,61 @@
+import { extname } from "node:path";
+import { loadDataset, loadRun, type MissingRule, type Run, writeWhole } from "@figqa/dataset";
+import { badInput, FigqaError } from "@figqa/domain";
+import { htmlOf, reportOf } from "@figqa/report";
+import { loadConfig } from "../config.ts";
+import type { GlobalFlags } from "../flags.ts";
+import { printResult, say, showProgress } from "../terminal.ts";
+import { VERSION } from "../version.ts";
+
+export interface ReportFlags extends GlobalFlags {
+  gold: string;
+  out: string;
+  canonical?: boolean;
+  missing?: MissingRule;
+  images?: string;
+  exemplars?: string;
+}
+
+/** Runs of one name, from different folders, go by their paths. */
+async function loadRuns(paths: string[]): Promise<Run[]> {
+  const loaded = await Promise.all(
+    [...new Set(paths)].map(async (path) => ({ path, run: await loadRun(path) })),
+  );
+  return loaded.map(({ path, run }) =>
+    loaded.some((other) => other.run !== run && other.run.name === run.name) ? { ...run, name: path } : run,
+  );
+}
+
+export async function report(paths: string[], flags: ReportFlags): Promise<void> {
+  const { out, exemplars } = flags;
+  if (extname(out).toLowerCase() !== ".html")
+    throw badInput(`A report is an .html file, and "${out}" is not.`);
+  const [runs, gold] = await Promise.all([loadRuns(paths), loadDataset(flags.gold)]);
+  const data = await reportOf(runs, gold, {
+    canonical: flags.canonical,
+    missing: flags.missing,
+    images: flags.images,
+    pool: exemplars ? { path: exemplars, images: undefined } : (await loadConfig(flags.config)).pool,
+    version: VERSION,
+    onProgress: showProgress,
+  });
+  const html = htmlOf(data);
+  await writeWhole(out, html).catch((caught: unknown) => {
+    throw FigqaError.from(caught, "INVALID_ARGUMENT").about(`Cannot write ${out}`);
+  });
+
+  const { warnings, canonical } = data;
+  for (const warning of warnings) say(`Note: ${warning}`);
+  const [bytes, questions] = [Buffer.byteLength(html), data.questions.length];
+  const ranked = data.runs.map(({ name, answers, summary, caveats }) => ({
+    run: name,
+    items: answers.length,
+    rouge1: summary.rouge1,
+    caveats,
+  }));
+  printResult(
+    flags,
+    { out, bytes, questions, pictures: data.pictures.length, canonical, runs: ranked, warnings },
+    `Wrote ${out} (${(bytes / 1e6).toFixed(1)} MB). Runs: ${runs.length}. Questions: ${questions}.`,
+  );
+}

@@ -1,0 +1,3 @@
+export type { ReportData } from "./data.ts";
+export * from "./html.ts";
+export * from "./report.ts";

@@ -1,0 +1,64 @@
+import type { ReportData, ShownAnswer, ShownQuestion, ShownRun } from "../data.ts";
+import { decimal, points } from "./format.ts";
+import type { Table } from "./table.ts";
+import { notesOf } from "./tables.ts";
+
+export interface Entry {
+  question: ShownQuestion;
+  answer: ShownAnswer;
+}
+
+export const VERDICTS = {
+  Wrong: ({ right }: ShownAnswer): boolean => !right,
+  Right: ({ right }: ShownAnswer): boolean => right,
+  Abstained: ({ abstains }: ShownAnswer): boolean => abstains,
+  All: (): boolean => true,
+};
+
+/** An empty field lets everything through. */
+export interface Filter {
+  verdict: keyof typeof VERDICTS;
+  questionType: string;
+  figureType: string;
+  search: string;
+}
+
+function textOf({ question, answer }: Entry): string {
+  const { id, imageFile, text, caption, gold, options } = question;
+  return [id, imageFile, text, caption, gold, answer.text, ...options.map((option) => option.text)].join(
+    "\n",
+  );
+}
+
+export function filtered({ questions }: ReportData, run: ShownRun, filter: Filter): Entry[] {
+  const wanted = filter.search.trim().toLowerCase();
+  return run.answers.flatMap((answer) => {
+    const question = questions[answer.question];
+    const passes =
+      question &&
+      VERDICTS[filter.verdict](answer) &&
+      ["", question.questionType].includes(filter.questionType) &&
+      ["", question.figureType].includes(filter.figureType) &&
+      textOf({ question, answer }).toLowerCase().includes(wanted);
+    return passes ? [{ question, answer }] : [];
+  });
+}
+
+export function entryTable(data: ReportData, { name, caveats }: ShownRun, entries: Entry[]): Table {
+  const texts = ["Run", "Id", "Question type", "Figure type", "Question", "Gold", "Answer", "Verdict"];
+  return {
+    columns: [
+      ...texts.map((heading) => ({ heading, text: true })),
+      { heading: "ROUGE-1" },
+      { heading: "Confidence" },
+    ],
+    rows: entries.map(({ question: { id, questionType, figureType, text, gold }, answer }) => ({
+      cells: [
+        ...[name, id, questionType, figureType, text, gold, answer.text ?? ""],
+        ...[answer.right ? "right" : "wrong", points(answer.rouge1), decimal(answer.confidence)],
+      ],
+      caveats,
+    })),
+    notes: notesOf(data),
+  };
+}

@@ -1,0 +1,49 @@
+import { annotated, type Table } from "./table.ts";
+
+const COMMANDS: Record<string, string> = {
+  "\\": "\\textbackslash{}",
+  "~": "\\textasciitilde{}",
+  "^": "\\textasciicircum{}",
+  "<": "\\textless{}",
+  ">": "\\textgreater{}",
+  "|": "\\textbar{}",
+  "†": "\\dag{}",
+  // At the start of a row, these two would be read as arguments of the line break before it.
+  "[": "{[}",
+  "*": "{*}",
+};
+
+function escaped(text: string): string {
+  return text
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .replace(/[\\~^<>|†[*&%$#_{}]/g, (character) => COMMANDS[character] ?? `\\${character}`);
+}
+
+/** A long heading is set on several lines, so that its column stays narrow. */
+function stacked(heading: string, side: string): string {
+  const lines = (heading.match(/\S(?:.{0,12}\S)?(?=\s|$)|\S+/g) ?? []).map(escaped);
+  return lines.length > 1 ? `\\shortstack[${side}]{${lines.join("\\\\")}}` : lines.join("");
+}
+
+export function latexOf(table: Table, caption: string): string {
+  const { lines, footnotes } = annotated(table);
+  const sideOf = ({ text }: { text?: boolean }): string => (text ? "l" : "r");
+  const row = (cells: string[]): string => `${cells.join(" & ")} \\\\`;
+  return [
+    "% Needs \\usepackage{booktabs,graphicx}",
+    "\\begin{table}",
+    "\\centering",
+    `\\caption{${escaped(caption)}}`,
+    "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%",
+    `\\begin{tabular}{${table.columns.map(sideOf).join("")}}`,
+    "\\toprule",
+    row(table.columns.map((column) => stacked(column.heading, sideOf(column)))),
+    "\\midrule",
+    ...lines.map((cells) => row(cells.map((cell) => escaped(cell) || "--"))),
+    "\\bottomrule",
+    "\\end{tabular}}",
+    ...footnotes.map((note) => `\\par{\\footnotesize ${escaped(note)}}`),
+    "\\end{table}",
+    "",
+  ].join("\n");
+}

@@ -1,0 +1,55 @@
+import { type JSX, render } from "preact";
+import type { ReportData } from "../data.ts";
+import { unpacked } from "../packing.ts";
+import { Confidence } from "./confidence.tsx";
+import { Errors } from "./errors.tsx";
+import { counted } from "./format.ts";
+import { Cost, Leaderboard, Types } from "./scores.tsx";
+
+const SECTIONS = [
+  { id: "leaderboard", title: "Leaderboard", Body: Leaderboard },
+  { id: "types", title: "By type", Body: Types },
+  { id: "confidence", title: "Confidence", Body: Confidence },
+  { id: "cost", title: "Cost", Body: Cost },
+  { id: "errors", title: "Errors", Body: Errors },
+];
+
+function Report({ data }: { data: ReportData }): JSX.Element {
+  return (
+    <>
+      <nav>
+        <b>figqa report</b>
+        {SECTIONS.map(({ id, title }) => (
+          <a href={`#${id}`} key={id}>
+            {title}
+          </a>
+        ))}
+      </nav>
+      <main>
+        <h1>
+          {counted(data.runs.length, "run")} on {data.gold}
+        </h1>
+        <p class="lead">
+          {counted(data.questions.length, "question")} about {counted(data.figures, "figure")}. Answers are
+          scored {data.canonical ? "in canonical form" : "as they were written"}. Made by figqa {data.version}
+          .
+        </p>
+        {data.warnings.map((warning) => (
+          <p class="warning" key={warning}>
+            {warning}
+          </p>
+        ))}
+        {SECTIONS.map(({ id, title, Body }) => (
+          <section id={id} key={id}>
+            <h2>{title}</h2>
+            <Body data={data} />
+          </section>
+        ))}
+      </main>
+    </>
+  );
+}
+
+const data = unpacked(document.getElementById("data")?.textContent ?? "");
+document.title = `figqa report: ${data.gold}`;
+render(<Report data={data} />, document.body.appendChild(document.createElement("div")));
