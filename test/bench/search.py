@@ -21,4 +21,7 @@ for line in sys.stdin:
     multiplied = time.perf_counter()
     best = products.argmax(axis=1)
     end = time.perf_counter()
-    print(json.dumps({"kernel": kernel, "product": multiplied - start, "search": end - start, "best": best.tolist()}), flush=True)
+    # And as it is usually written, which allocates the result.
+    queries @ pool.T
+    times = {"product": multiplied - start, "search": end - start, "plain": time.perf_counter() - end}
+    print(json.dumps({"kernel": kernel, **times, "best": best.tolist()}), flush=True)

@@ -68,7 +68,7 @@ for (const dimensions of [384, 512, 768]) {
     });
   }
   const [first, ...warm] = rounds;
-  const [ours, product, search] = ["ours", "product", "search"].map((key) =>
+  const [ours, product, search, plain] = ["ours", "product", "search", "plain"].map((key) =>
     median(warm.map((round) => round[key])),
   );
   const rounded = (value: number) => Number(value.toFixed(3));
@@ -79,6 +79,8 @@ for (const dimensions of [384, 512, 768]) {
     "numpy product s": rounded(product),
     "with argmax s": rounded(search),
     "ours / product": rounded(ours / product),
+    "ours / with argmax": rounded(ours / search),
+    "ours / plain @": rounded(ours / plain),
     "same best": Math.min(...rounds.map(({ same }) => same)),
   });
 }
