@@ -211,9 +211,6 @@ importers:
       '@figqa/scoring':
         specifier: workspace:*
         version: link:../scoring
-      pure-rand:
-        specifier: ^7.0.1
-        version: 7.0.1
     devDependencies:
       '@figqa/harness':
         specifier: workspace:*
@@ -417,6 +414,9 @@ importers:
       '@figqa/domain':
         specifier: workspace:*
         version: link:../domain
+      '@figqa/evaluation':
+        specifier: workspace:*
+        version: link:../evaluation
       '@figqa/images':
         specifier: workspace:*
         version: link:../images
@@ -675,6 +675,9 @@ importers:
       execa:
         specifier: ^9.6.0
         version: 9.6.1
+      pure-rand:
+        specifier: ^7.0.1
+        version: 7.0.1
       sharp:
         specifier: 0.35.6
         version: 0.35.6(@types/node@20.19.43)

@@ -101,3 +101,16 @@ it("doctor names what is wrong, and calls no model", async () => {
   expect(await figqa(folder, ["doctor"])).toMatchObject({ exitCode: 0, json: { ok: true } });
   expect(server.calls).toEqual([]);
 });
+
+it("falls back on a policy's other strategies where its own choice is down", async () => {
+  const server = await fakeModel(({ body }) =>
+    body.model === "small" ? refusal(500, "Oops") : completion("Yes"),
+  );
+  const policy = {
+    method: "types",
+    groups: [{ kind: "binary", strategy: "small:0s" }],
+    otherwise: "large:0s",
+  };
+  const { json } = await figqa((await project({ ...cascadeOn(server), policy })).folder, ask("Is it?"));
+  expect(json).toMatchObject({ answer: "Yes", strategy: "large:0s", degraded: true });
+});

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   ABSTAINS,
@@ -115,6 +115,9 @@ it("refuses to serve a policy on another model or prompt", async () => {
     ]);
   };
   expect((await ask({ ...cascadeOn(server), prompts })).exitCode).toBe(0);
+  expect((await ask({ ...cascadeOn(server, { extraBody: { top_k: 5 } }), prompts })).stderr).toContain(
+    "the sampling",
+  );
   expect((await ask({ ...cascadeOn(server, { model: "tuned" }), prompts })).stderr).toContain(
     'the model "small"',
   );
@@ -211,4 +214,20 @@ describeWith(["scivqa"], "on the eight shared runs", () => {
       stderr: expect.stringContaining("confidences"),
     });
   });
+});
+
+it("takes a sorted run for the same run, and lets nothing flatter or spoil a fit", async () => {
+  const { folder, read, write, answers } = await swept();
+  await figqa(folder, [...FIT, "--method", "consensus", "--no-prior"]);
+  await figqa(folder, COMBINE);
+  const combined = answers("combined.csv");
+  const [header, ...lines] = read(RUNS[0]).trimEnd().split("\n");
+  write(RUNS[0], [header, ...lines.sort()].join("\r\n"));
+  expect([(await figqa(folder, COMBINE)).stderr, answers("combined.csv")]).toEqual(["", combined]);
+
+  const refusal = async (...args) => (await figqa(folder, args)).stderr;
+  expect(await refusal(...FIT, "combined.csv", "--method", "types")).toContain("fitted on these questions");
+  expect(await refusal(...FIT, "--method", "types", "--out", "asked.json")).toContain("not a policy");
+  rmSync(join(folder, "runs/small:0s.figqa.json"));
+  expect(await refusal(...COMBINE)).toContain("confidences of small:0s");
 });

@@ -6,6 +6,7 @@ export function rangeText({ low, high }: { low: number | undefined; high: number
   return low === undefined ? "" : `${fixed(low)} to ${fixed(high)}`;
 }
 
-export function pText(p: number): string {
+export function pText(p: number | undefined): string {
+  if (p === undefined) return "too few figures for a test";
   return p < 1e-4 ? "p < 0.0001" : `p = ${fixed(p)}`;
 }

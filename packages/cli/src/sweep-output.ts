@@ -112,7 +112,7 @@ export function printSweep(
     reused,
     runs,
     race,
-    policy: raced?.policy,
+    policy: raced?.policy && { ...raced.policy, fitted: undefined },
   };
   printResult(flags, data, lines.join("\n"));
 }

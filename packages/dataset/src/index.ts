@@ -1,9 +1,10 @@
 export * from "./dataset.ts";
 export { refuseIfAny } from "./faults.ts";
 export * from "./files.ts";
+export * from "./fitted.ts";
 export * from "./gold.ts";
 export * from "./image-folder.ts";
-export { figureMark, figureOf, type Item, isUnanswerable, questionHash } from "./item.ts";
+export { figureOf, type Item, isUnanswerable, questionHash } from "./item.ts";
 export * from "./record.ts";
 export * from "./run.ts";
 export type { Answers } from "./run-file.ts";

@@ -78,8 +78,3 @@ export function questionHash({ question }: Item): string {
 export function isUnanswerable({ label, answer }: Item): boolean {
   return label === "unanswerable" || answer?.trim() === ABSTENTION;
 }
-
-/** Names a figure in a policy's record of what it was fitted on. */
-export function figureMark(item: Item): string {
-  return hashOf(figureOf(item)).slice(0, 10);
-}

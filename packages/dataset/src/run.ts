@@ -87,8 +87,11 @@ export async function loadRun(path: string): Promise<Run> {
   const found = existsSync(recordPath)
     ? checked(recordSchema, await readAs(recordPath, JSON.parse), recordPath)
     : undefined;
-  // The answers are hashed as figqa writes them, so that saving the file again changes nothing.
-  const edited = found !== undefined && found.runHash !== sha256(formatRun(answers));
+  // The answers count and not the bytes, so that a file may be sorted or saved again.
+  const edited =
+    found !== undefined &&
+    (found.answers.length !== answers.size ||
+      found.answers.some(({ id, answer }) => answers.get(id) !== answer));
   const record = edited ? undefined : found;
   for (const { id, confidence } of record?.answers ?? [])
     if (confidence !== undefined) confidences.set(id, confidence);

@@ -1,31 +1,45 @@
+import { seededDraws } from "@figqa/harness";
 import { expect, it } from "vitest";
-import { intervalOf, permutationP, seededDraws } from "./by-figure.ts";
+import { differenceOf, intervalOf } from "./by-figure.ts";
 
 /** Seven questions a figure, which are mostly right or wrong together. The true mean is 0.5. */
-function clustered(draw, figures = 60) {
+function clustered(draw, figures) {
   return Array.from({ length: figures }, (_, figure) => {
     const ease = draw(2) ? 90 : 10;
     return Array.from({ length: 7 }, () => ({ figure: `f${figure}`, value: Number(draw(100) < ease) }));
   }).flat();
 }
 
-it("covers the true mean 95 times in 100, though errors go together by figure", () => {
-  const draw = seededDraws(7);
-  const intervals = Array.from({ length: 200 }, () => intervalOf(clustered(draw)));
-  const covered = intervals.filter(({ low, high }) => low <= 0.5 && 0.5 <= high).length;
-  expect(covered).toSatisfy((count) => count >= 182 && count <= 198);
+it.each([6, 60])(
+  "covers the true mean about 95 times in 100 on %i figures, though errors go together",
+  (figures) => {
+    const draw = seededDraws(7);
+    const intervals = Array.from({ length: 2000 }, () => intervalOf(clustered(draw, figures)));
+    const covered = intervals.filter(({ low, high }) => low <= 0.5 && 0.5 <= high).length / intervals.length;
+    expect(covered).toSatisfy((share) => share >= 0.93 && share <= 0.975);
+  },
+);
+
+it("gives no interval and no p-value for a few figures, however many their questions", () => {
+  expect(differenceOf(clustered(seededDraws(1), 4))).toMatchObject({
+    low: undefined,
+    high: undefined,
+    p: undefined,
+  });
 });
 
-it("does not depend on the rows' order, and gives no interval for one figure", () => {
-  const observations = clustered(seededDraws(1));
-  expect(intervalOf(observations.toReversed())).toEqual(intervalOf(observations));
-  expect(intervalOf(observations.slice(0, 7)).low).toBeUndefined();
-});
-
-it("takes a figure, and not a question, for one piece of evidence", () => {
-  const ahead = (figures) =>
-    Array.from({ length: 28 }, (_, index) => ({ figure: `f${index % figures}`, value: 1 }));
-  expect(permutationP(ahead(4))).toBeCloseTo(2 / 2 ** 4, 1.9);
-  expect(permutationP(ahead(28))).toBeLessThan(1e-4);
-  expect(permutationP(ahead(28).map((one) => ({ ...one, value: 0 })))).toBe(1);
+it("is Student's paired test on the figures, however often their questions are repeated", () => {
+  // Student's sleep data, a tenth of it: t = 4.0621 on 9 degrees.
+  const gains = [1.2, 2.4, 1.3, 1.3, 0, 1, 1.8, 0.8, 4.6, 1.4].map((gain, figure) => ({
+    figure: `f${figure}`,
+    value: gain / 10,
+  }));
+  const expected = {
+    mean: expect.closeTo(0.158, 9),
+    low: expect.closeTo(0.07001, 5),
+    high: expect.closeTo(0.24599, 5),
+    p: expect.closeTo(0.002833, 6),
+  };
+  expect([differenceOf(gains), differenceOf([...gains, ...gains])]).toEqual([expected, expected]);
+  expect(differenceOf(gains.map((one) => ({ ...one, value: 0 }))).p).toBe(1);
 });

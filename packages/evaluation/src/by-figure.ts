@@ -1,7 +1,6 @@
-import { at } from "@figqa/domain";
-import { unsafeUniformIntDistribution, xoroshiro128plus } from "pure-rand";
+import { criticalT, upperTail } from "./student-t.ts";
 
-// A figure's questions are right or wrong together, so the figure is the unit that is resampled.
+// A figure's questions are right or wrong together, so the figure is the unit of evidence.
 
 export interface Observation {
   figure: string;
@@ -10,63 +9,50 @@ export interface Observation {
 
 export interface Interval {
   mean: number;
-  /** The 95% interval. There is none from one figure. */
+  /** The 95% interval. Too few figures give none. */
   low: number | undefined;
   high: number | undefined;
 }
 
-const RESAMPLES = 4000;
-const PERMUTATIONS = 19_999;
-
-/** A seeded source of whole numbers below a bound. */
-export function seededDraws(seed: number): (below: number) => number {
-  const generator = xoroshiro128plus(seed);
-  // Neighbouring seeds start out alike.
-  generator.unsafeJump?.();
-  return (below) => unsafeUniformIntDistribution(0, below - 1, generator);
-}
-
-/** In the order of the figures' names, so that the rows' order changes nothing. */
-function figureTotals(observations: Observation[]): { sum: number; count: number }[] {
-  const totals = new Map<string, { sum: number; count: number }>();
-  for (const { figure, value } of observations) {
-    const { sum, count } = totals.get(figure) ?? { sum: 0, count: 0 };
-    totals.set(figure, { sum: sum + value, count: count + 1 });
-  }
-  return [...totals].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, total]) => total);
-}
+const MIN_FIGURES = 5;
 
 export function meanOf(values: number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
-/** The mean over questions, with a percentile bootstrap over figures. */
-export function intervalOf(observations: Observation[]): Interval {
+/** The mean over questions, and its cluster-robust standard error. */
+function estimateOf(observations: Observation[]): { mean: number; error: number; figures: number } {
+  const totals = new Map<string, { sum: number; count: number }>();
+  for (const { figure, value } of observations) {
+    const { sum, count } = totals.get(figure) ?? { sum: 0, count: 0 };
+    totals.set(figure, { sum: sum + value, count: count + 1 });
+  }
   const mean = meanOf(observations.map(({ value }) => value));
-  const figures = figureTotals(observations);
-  if (figures.length < 2) return { mean, low: undefined, high: undefined };
-  const draw = seededDraws(1);
-  const means = Float64Array.from({ length: RESAMPLES }, () => {
-    let [sum, count] = [0, 0];
-    for (const _ of figures) {
-      const drawn = at(figures, draw(figures.length));
-      sum += drawn.sum;
-      count += drawn.count;
-    }
-    return sum / count;
-  }).sort();
-  return { mean, low: at(means, 0.025 * RESAMPLES), high: at(means, 0.975 * RESAMPLES - 1) };
+  const squares = [...totals.values()].reduce((all, { sum, count }) => all + (sum - count * mean) ** 2, 0);
+  const figures = totals.size;
+  return { mean, figures, error: Math.sqrt((squares * figures) / (figures - 1)) / observations.length };
 }
 
-/** The two-sided p-value of paired differences, by flipping the sign of whole figures. */
-export function permutationP(differences: Observation[]): number {
-  const sums = figureTotals(differences).map(({ sum }) => sum);
-  // Less a rounding error, so that a flip that changes nothing counts as just as extreme.
-  const seen = Math.abs(sums.reduce((a, b) => a + b, 0)) - 1e-9;
-  const draw = seededDraws(2);
-  let extreme = 1;
-  for (let round = 0; round < PERMUTATIONS; round++) {
-    if (Math.abs(sums.reduce((total, sum) => total + (draw(2) ? sum : -sum), 0)) >= seen) extreme += 1;
-  }
-  return extreme / (PERMUTATIONS + 1);
+function intervalAround({ mean, error, figures }: ReturnType<typeof estimateOf>, least: number): Interval {
+  if (figures < MIN_FIGURES) return { mean, low: undefined, high: undefined };
+  const reach = criticalT(0.025, figures - 1) * error;
+  return { mean, low: Math.max(least, mean - reach), high: Math.min(1, mean + reach) };
+}
+
+/** For scores from 0 to 1. */
+export function intervalOf(scores: Observation[]): Interval {
+  return intervalAround(estimateOf(scores), 0);
+}
+
+export interface Difference extends Interval {
+  /** Two-sided. It is below 0.05 just when the interval leaves 0 out. */
+  p: number | undefined;
+}
+
+/** A paired t-test by figure, on the differences of two sets of scores. */
+export function differenceOf(differences: Observation[]): Difference {
+  const estimate = estimateOf(differences);
+  const { mean, error, figures } = estimate;
+  const p = mean === 0 ? 1 : Math.max(0, 2 * upperTail(Math.abs(mean) / error, figures - 1));
+  return { ...intervalAround(estimate, -1), p: figures < MIN_FIGURES ? undefined : p };
 }

@@ -1,19 +1,22 @@
-import { figureMark, type Run } from "@figqa/dataset";
+import { fittedOn, type Run } from "@figqa/dataset";
 import type { Judged } from "./judge.ts";
 
 /** What a reader must know before quoting a run's score. */
 export interface Caveats {
   /** Its policy read the questions' `qa_pair_type`. */
   usedLabel: boolean;
-  /** How many of the questions are on figures that its policy was fitted on. */
+  /** How many of the questions its policy was fitted on. */
   fittedOn: number;
 }
 
 export function caveatsOf({ record }: Run, rows: Judged[]): Caveats {
-  const figures = new Set(record?.policy.fitted?.figures.split(" "));
   return {
     usedLabel: record?.policy.useLabel ?? false,
-    fittedOn: rows.filter(({ item }) => figures.has(figureMark(item))).length,
+    fittedOn: fittedOn(
+      record?.policy,
+      rows.map(({ item }) => item),
+      record?.dataset.hash,
+    ),
   };
 }
 

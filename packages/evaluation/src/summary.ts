@@ -1,6 +1,6 @@
 import { badInput } from "@figqa/domain";
 import { meanScore, type Score } from "@figqa/scoring";
-import { type Interval, intervalOf, meanOf, permutationP } from "./by-figure.ts";
+import { type Difference, differenceOf, type Interval, intervalOf, meanOf } from "./by-figure.ts";
 import { type Calibration, calibrationOf } from "./calibration.ts";
 import type { Judged } from "./judge.ts";
 
@@ -100,7 +100,7 @@ export function summarise(rows: Judged[]): Summary {
 }
 
 /** How far the first run's ROUGE-1 F1 is above the second's, on the same questions. */
-export function compare(rows: Judged[], others: Judged[]): Interval & { p: number } {
+export function compare(rows: Judged[], others: Judged[]): Difference {
   const theirs = new Map(others.map(({ item, rouge1 }) => [item.id, rouge1.f1]));
   if (theirs.size !== rows.length || rows.some(({ item }) => !theirs.has(item.id))) {
     throw badInput("The two runs cover different questions, so they cannot be paired.");
@@ -109,5 +109,5 @@ export function compare(rows: Judged[], others: Judged[]): Interval & { p: numbe
     figure,
     value: rouge1.f1 - (theirs.get(item.id) ?? 0),
   }));
-  return { ...intervalOf(differences), p: permutationP(differences) };
+  return differenceOf(differences);
 }

@@ -26,7 +26,10 @@ export function cascadeChoices(rows: Row[], useLabel: boolean, first: string | u
   const named = [...attempts.keys()].filter(
     (member) => at(attempts, member).strategy === (first ?? at(attempts, member).strategy),
   );
-  if (named.length === 0) throw badInput(`--first names "${first}", which is none of the runs.`);
+  if (named.length === 0)
+    throw badInput(
+      `--first names "${first}", and the runs are ${attempts.map(({ strategy }) => strategy).join(", ")}.`,
+    );
   const firsts = named.filter((member) =>
     rows.some((row) => at(row.attempts, member).confidence !== undefined),
   );

@@ -6,10 +6,11 @@ import {
   FigqaError,
   type Policy,
   priorsOf,
+  readsConfidence,
   replyOf,
   strategiesOf,
 } from "@figqa/domain";
-import { type Member, memberOf, membersOf } from "./members.ts";
+import { checkBlind, type Member, memberOf, membersOf, strategyOf } from "./members.ts";
 import type { Embed } from "./prior.ts";
 import { replay } from "./replay.ts";
 
@@ -19,13 +20,14 @@ function membersFor(policy: Policy, given: Member[]): Member[] {
     const fittedFile = policy.fitted?.members[name]?.run;
     const found =
       given.find((member) => member.name === name) ??
-      given.find(({ run }) => run.name === name) ??
+      given.find(({ run }) => run.name === name && (policy.fitted || !strategyOf(run))) ??
       given.find((member) => member.name === fittedFile);
     if (found === undefined) {
       throw badInput(
-        `The policy needs a run of "${name}", and these are of ${given.map((one) => one.name).join(", ")}.`,
+        `The policy needs a run of "${name}", and these are of ${given.map((one) => one.name).join(", ")}. A run with no record goes by its file's name.`,
       );
     }
+    checkBlind(found.run, policy.useLabel);
     checkSetting(policy, name, found.source);
     return memberOf(found.run, name);
   });
@@ -52,12 +54,12 @@ export async function combine(
   embed: Embed,
 ): Promise<{ outcomes: Outcomes; made: MadeWith }> {
   const members = membersFor(policy, membersOf(runs, dataset));
-  const blind =
-    policy.method === "cascade" &&
-    members.find(({ name, run }) => name === policy.first && run.confidences.size === 0);
-  if (blind)
+  const unrated = members.find(
+    ({ name, run }) => readsConfidence(policy, name) && run.confidences.size === 0,
+  );
+  if (unrated)
     throw badInput(
-      `The cascade starts with ${blind.name}, and its run has no confidences. Is its record beside it?`,
+      `The policy reads the confidences of ${unrated.name}, and its run has none. Is its record beside it?`,
     );
 
   const items = askedOf(at(runs, 0), dataset);

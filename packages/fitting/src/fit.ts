@@ -1,19 +1,20 @@
-import { basename } from "node:path";
 import {
   checkSolved,
   type Dataset,
   datasetHash,
-  figureMark,
+  figureOf,
+  fittedOn,
   type Item,
   pairWithGold,
   type Run,
+  withProvenance,
 } from "@figqa/dataset";
-import { at, badInput, type Policy, type Prior, priorsOf, strategiesOf } from "@figqa/domain";
-import { type Interval, intervalOf, meanOf, permutationP } from "@figqa/evaluation";
+import { at, badInput, type Policy, type Prior, priorsOf } from "@figqa/domain";
+import { type Difference, differenceOf, type Interval, intervalOf, meanOf } from "@figqa/evaluation";
 import { cascadeChoices, cascadeLearner } from "./cascade.ts";
 import { certifiedCascade } from "./certify.ts";
 import { consensusLearner } from "./consensus.ts";
-import { membersOf } from "./members.ts";
+import { checkBlind, membersOf } from "./members.ts";
 import { abstainingBy, type Embed, ifItWins, learnPrior, poolWithout } from "./prior.ts";
 import {
   type CostUnit,
@@ -41,18 +42,19 @@ export interface FitOptions {
 }
 
 export interface Fit {
-  /** Undefined where no threshold could be certified. */
-  policy: Policy | undefined;
+  policy: Policy;
   questions: number;
   /** ROUGE-1 F1, with every choice made inside the folds. */
   crossValidated: Interval;
   /** The best run on all these questions, and the policy's lead over it. */
   bestSingle: { name: string; score: number; cost: number };
-  gain: Interval & { p: number };
+  gain: Difference;
   /** For each question. */
   cost: number;
   costUnit: CostUnit;
   prior: "kept" | "lost" | "not tried";
+  /** For a certified cascade: its threshold, and the share of these questions that reach it. */
+  certificate: { threshold: number; coverage: number } | undefined;
   /** For a cascade: cross-validated, with the threshold fixed. */
   curve: { threshold: number; score: number; cost: number; escalated: number }[];
 }
@@ -105,43 +107,62 @@ async function priorFor(
   return prior;
 }
 
-export async function fit(runs: Run[], gold: Dataset, options: FitOptions): Promise<Fit> {
-  const { useLabel, maxRisk, first } = options;
+function certificateOf(policy: Policy, rows: Row[]): Fit["certificate"] {
+  if (policy.method !== "cascade") return undefined;
+  const { first, threshold } = policy;
+  const reach = rows.map(({ attempts }) =>
+    attempts.some(({ strategy, confidence = -1 }) => strategy === first && confidence >= threshold),
+  );
+  return { threshold, coverage: meanOf(reach.map(Number)) };
+}
+
+function checkFittable(runs: Run[], items: Item[], useLabel: boolean): void {
+  const figures = new Set(items.map(figureOf)).size;
+  if (figures < MIN_FIGURES)
+    throw badInput(`A fit needs ${MIN_FIGURES} figures or more, and these runs have ${figures}.`);
+  for (const run of runs) {
+    checkBlind(run, useLabel);
+    if (fittedOn(run.record?.policy, items) > 0)
+      throw badInput(`${run.name} comes from a policy that was fitted on these questions. Leave it out.`);
+  }
+}
+
+/** Undefined where a threshold was to be certified, and none can be. */
+export async function fit(runs: Run[], gold: Dataset, given: FitOptions): Promise<Fit | undefined> {
   const members = membersOf(runs, gold);
+  const options = {
+    ...given,
+    first: members.find(({ run }) => run.name === given.first)?.name ?? given.first,
+  };
+  const { useLabel, maxRisk, first, pool } = options;
   const items = pairWithGold(at(runs, 0), gold, options.missing).pairs.map(({ item }) => item);
-  const figures = [...new Set(items.map(figureMark))].sort();
-  if (figures.length < MIN_FIGURES)
-    throw badInput(`A fit needs ${MIN_FIGURES} figures or more, and these runs have ${figures.length}.`);
+  checkFittable(runs, items, useLabel);
   const { rows, costUnit } = rowsOf(members, items, useLabel);
 
   const prior = await priorFor(rows, items, options);
   const learn = learnerOf(rows, options, prior);
-  const outcomes = crossValidate(learn, rows, "outer");
   const policy =
     maxRisk === undefined
       ? learn(rows)
       : certifiedCascade(rows, maxRisk, cascadeChoices(rows, useLabel, first));
+  if (policy === undefined) return undefined;
 
+  const outcomes = crossValidate(learn, rows, "outer");
+  const crossValidated = intervalOf(outcomes.map(({ row, score }) => ({ figure: row.figure, value: score })));
   const totals = totalsOf(rows, members.length);
   const best = indexOfMax(totals);
   const gains = outcomes.map(({ row, score }) => ({
     figure: row.figure,
     value: score - at(row.attempts, best).score,
   }));
-  const crossValidated = intervalOf(outcomes.map(({ row, score }) => ({ figure: row.figure, value: score })));
-  const used = members.filter(({ name }) => policy && strategiesOf(policy).includes(name));
-  const fitted = {
-    dataset: basename(gold.path),
-    hash: datasetHash({ ...gold, items }),
-    questions: items.length,
+  const sources = new Map(members.map(({ name, source }) => [name, source]));
+  const results = {
     crossValidated: crossValidated.mean,
     certifiedRisk: maxRisk,
-    priorPool: policy?.prior && options.pool && datasetHash(options.pool),
-    members: Object.fromEntries(used.map(({ name, source }) => [name, source])),
-    figures: figures.join(" "),
+    priorPool: policy.prior && pool && datasetHash(pool),
   };
   return {
-    policy: policy && { ...policy, fitted },
+    policy: withProvenance(policy, { ...gold, items }, sources, results),
     questions: items.length,
     crossValidated,
     bestSingle: {
@@ -149,10 +170,11 @@ export async function fit(runs: Run[], gold: Dataset, options: FitOptions): Prom
       score: at(totals, best) / rows.length,
       cost: meanOf(rows.map(({ attempts }) => at(attempts, best).cost)),
     },
-    gain: { ...intervalOf(gains), p: permutationP(gains) },
+    gain: differenceOf(gains),
     cost: meanCostOf(outcomes),
     costUnit,
-    prior: prior ? (policy?.prior ? "kept" : "lost") : "not tried",
+    prior: prior ? (policy.prior ? "kept" : "lost") : "not tried",
+    certificate: maxRisk === undefined ? undefined : certificateOf(policy, rows),
     curve: curveOf(rows, options),
   };
 }

@@ -1,4 +1,4 @@
-import { seededDraws } from "@figqa/evaluation";
+import { seededDraws } from "@figqa/harness";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { cascadeChoices, cascadeLearner, cascadesFrom } from "./cascade.ts";

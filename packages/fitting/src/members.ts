@@ -1,13 +1,12 @@
-import { checkSameItems, checkSameQuestions, type Dataset, type Item, type Run } from "@figqa/dataset";
 import {
-  badInput,
-  canonicalAnswer,
-  knownSum,
-  parseStrategy,
-  type Source,
-  type StageReply,
-  templateHash,
-} from "@figqa/domain";
+  checkSameItems,
+  checkSameQuestions,
+  type Dataset,
+  type Item,
+  type Run,
+  recordedSetting,
+} from "@figqa/dataset";
+import { badInput, canonicalAnswer, knownSum, type Source, type StageReply } from "@figqa/domain";
 
 /** A recorded run, as one of the strategies that a policy may ask. */
 export interface Member {
@@ -24,24 +23,13 @@ export interface Recorded extends StageReply {
   gpuSeconds: number | undefined;
 }
 
-function strategyOf({ record }: Run): string | undefined {
+export function strategyOf({ record }: Run): string | undefined {
   return record?.policy.method === "single" && !record.policy.fitted ? record.policy.strategy : undefined;
 }
 
 function sourceOf(run: Run): Source {
-  const [name, { record }] = [strategyOf(run), run];
-  if (name === undefined || record === undefined) return { run: run.name };
-  const [model] = record.models;
-  const [[embedder, index] = []] = Object.entries(record.indexes);
-  return {
-    run: run.name,
-    model: model?.id,
-    revision: model?.revision,
-    prompt: templateHash(record.prompts[parseStrategy(name).prompt]),
-    embedder,
-    countEndToken: record.countEndToken,
-    pool: index?.poolHash,
-  };
+  const strategy = strategyOf(run);
+  return { run: run.name, ...(strategy && run.record && recordedSetting(strategy, run.record)) };
 }
 
 export function memberOf(run: Run, name: string): Member {
@@ -85,4 +73,12 @@ export function membersOf(runs: Run[], dataset: Dataset): Member[] {
   const twice = members.find(({ name }, index) => name === members[index - 1]?.name);
   if (twice) throw badInput(`Two runs are named "${twice.name}". Give each file its own name.`);
   return members;
+}
+
+/** An ensemble's run carries what its policy knew, which must not pass for a blind member's answers. */
+export function checkBlind({ name, record }: Run, useLabel: boolean | undefined): void {
+  if (record?.policy.useLabel && !useLabel)
+    throw badInput(
+      `${name} was made with the answerability label, so it cannot be part of a blind ensemble.`,
+    );
 }

@@ -1,7 +1,15 @@
-import { byFigure, type Item, type Outcomes } from "@figqa/dataset";
+import {
+  byFigure,
+  type Dataset,
+  type Item,
+  type Outcomes,
+  recordedSetting,
+  withProvenance,
+} from "@figqa/dataset";
 import { FigqaError, KINDS, type Kind, kindOf, type Policy, singlePolicy } from "@figqa/domain";
 import { rouge } from "@figqa/scoring";
 import type { Entrant } from "./entrant.ts";
+import { madeWith } from "./made-with.ts";
 import type { Plan } from "./plan.ts";
 import { type Heat, leaderOf, newHeat, race } from "./race.ts";
 import type { SendOptions } from "./send.ts";
@@ -48,7 +56,7 @@ function policyOf(judged: KindHeat[], perKind: boolean): Policy {
 /** Asks only the strategies that may still be the best, by ROUGE-1 on the items' gold answers. */
 export async function raceSweep(
   plan: Plan,
-  items: Item[],
+  { path, items }: Dataset,
   perKind: boolean,
   options: SendOptions,
 ): Promise<RaceResult> {
@@ -86,9 +94,16 @@ export async function raceSweep(
 
   const finished = await race(heats, byFigure(items), play);
   const judged = heats.filter((heat) => figuresOf(heat) > 0);
+  const seen = items.filter((item) => [...asked.values()].some((some) => some.has(item)));
+  const sources = new Map(
+    entrants.map(({ name, prepared }) => [name, { run: name, ...recordedSetting(name, madeWith(prepared)) }]),
+  );
   return {
     heats: judged,
     selection: select(plan, (entrant) => items.filter((item) => asked.get(entrant)?.has(item))),
-    policy: finished && judged.length > 0 ? policyOf(judged, perKind) : undefined,
+    policy:
+      finished && judged.length > 0
+        ? withProvenance(policyOf(judged, perKind), { path, items: seen }, sources)
+        : undefined,
   };
 }

@@ -1,5 +1,5 @@
 import { at } from "@figqa/domain";
-import { upperTail } from "./student-t.ts";
+import { upperTail } from "@figqa/evaluation";
 
 /** Figures before the first look, and between looks. */
 const FIRST_LOOK = 15;

@@ -1,4 +1,4 @@
-import { at, type Case, FigqaError, nextStep, type Policy, totalUsage } from "@figqa/domain";
+import { at, type Case, FigqaError, nextStep, type Policy, strategiesOf, totalUsage } from "@figqa/domain";
 import { type AnswerResponseSchema, type Init, toFailure } from "@figqa/rpc";
 import type { Answered } from "./stage.ts";
 
@@ -25,6 +25,13 @@ export async function followPolicy(
     attempts.push(...(await Promise.all(step.ask.map(attempt))));
     signal.throwIfAborted();
     step = nextStep(policy, asked, attempts);
+  }
+
+  // The policy's own path gave nothing, so its other strategies are tried.
+  for (const strategy of "fault" in step.keep ? strategiesOf(policy) : []) {
+    if (attempts.some((one) => "answer" in one)) break;
+    if (!attempts.some((one) => one.strategy === strategy)) attempts.push(await attempt(strategy));
+    signal.throwIfAborted();
   }
 
   const answered = attempts.filter((one) => "answer" in one);

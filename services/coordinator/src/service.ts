@@ -9,6 +9,7 @@ import {
   policySchema,
   priorsOf,
   type Question,
+  settingOf,
   singlePolicy,
   strategiesOf,
 } from "@figqa/domain";
@@ -37,11 +38,18 @@ export interface CoordinatorOptions extends StrategyOptions {
   retrieval: Client<typeof RetrievalService>;
   /** For requests that name none. */
   policy: Policy | undefined;
+  countEndToken: boolean;
   embedding: Client<typeof EmbeddingService>;
   telemetry: Telemetry;
 }
 
 type Ensemble = Handlers<typeof EnsembleService>;
+
+/** A service that is down degrades an answer. Any other fault refuses the question. */
+function unlessDown(caught: unknown): undefined {
+  if (FigqaError.from(caught).code !== "UNAVAILABLE") throw caught;
+  return undefined;
+}
 
 export function createCoordinator(options: CoordinatorOptions): Ensemble {
   const resolve = strategyResolver(options);
@@ -67,19 +75,27 @@ export function createCoordinator(options: CoordinatorOptions): Ensemble {
     return prior ? priorsOf(prior, questions, await embedQuestions(options.embedding, questions)) : [];
   }
 
-  async function resolveIn(policy: Policy, strategy: string): Promise<Resolved> {
-    const resolved = await resolve(strategy);
-    checkSetting(policy, strategy, resolved.setting);
+  async function resolveIn(
+    policy: Policy,
+    strategy: string,
+    index?: PrepareIndexResponse,
+  ): Promise<Resolved> {
+    const resolved = await resolve(strategy).catch((caught: unknown) => {
+      const foreign = policy.fitted && !strategy.includes(":");
+      throw foreign
+        ? badSetUp(
+            `The policy was fitted on the run "${strategy}", which is no strategy, so it can only be combined.`,
+          )
+        : caught;
+    });
+    if (policy.fitted)
+      checkSetting(policy, strategy, settingOf({ ...resolved, index, countEndToken: options.countEndToken }));
     return resolved;
   }
 
   /** A policy on the wrong models is refused. One whose model is only down is served degraded. */
   async function checkServable(policy: Policy): Promise<void> {
-    const check = (strategy: string): Promise<unknown> =>
-      resolveIn(policy, strategy).catch((caught: unknown) => {
-        if (FigqaError.from(caught).code !== "UNAVAILABLE") throw caught;
-      });
-    await Promise.all(strategiesOf(policy).map(check));
+    await Promise.all(strategiesOf(policy).map((strategy) => resolveIn(policy, strategy).catch(unlessDown)));
   }
 
   const answer: Ensemble["answer"] = async (request, { signal }) => {
@@ -99,8 +115,14 @@ export function createCoordinator(options: CoordinatorOptions): Ensemble {
       if (stage.confidence !== undefined) confidences.observe({ strategy }, stage.confidence);
       return stage;
     };
-    const [prior] = await priorsFor(policy, [question]);
-    return followPolicy(policy, { question, label: request.label, prior }, ask, signal);
+    const priors = await priorsFor(policy, [question]).catch(unlessDown);
+    const response = await followPolicy(
+      policy,
+      { question, label: request.label, prior: priors?.[0] },
+      ask,
+      signal,
+    );
+    return priors ? response : { ...response, degraded: true };
   };
 
   return {
@@ -128,11 +150,12 @@ export function createCoordinator(options: CoordinatorOptions): Ensemble {
       );
       await priorsFor(policy, []);
       const indexes: Record<string, PrepareIndexResponse> = {};
-      for (const { embedder } of strategies.filter(({ retrieval }) => retrieval)) {
+      for (const { name, embedder } of strategies.filter(({ retrieval }) => retrieval)) {
         indexes[embedder] ??= await options.retrieval.prepareIndex(
           { embedder, checkOnly: request.checkOnly },
           { signal },
         );
+        await resolveIn(policy, name, indexes[embedder]);
       }
       return {
         policy,

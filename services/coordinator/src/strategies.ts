@@ -3,10 +3,8 @@ import {
   FigqaError,
   type ImageEmbedder,
   parseStrategy,
-  type Setting,
   type Strategy,
   type Template,
-  templateHash,
 } from "@figqa/domain";
 import type { Client, DescribeModelResponse, InferenceService } from "@figqa/rpc";
 import { LRUCache } from "lru-cache";
@@ -17,7 +15,6 @@ export interface StrategyOptions {
   templates: ReadonlyMap<string, Template>;
   /** The embedder of a plain `q_img`. */
   embedder: ImageEmbedder;
-  countEndToken: boolean;
 }
 
 /** A strategy with all that its name refers to. */
@@ -26,15 +23,12 @@ export interface Resolved extends Strategy {
   template: Template;
   /** Meaningless at 0 shots. */
   embedder: string;
-  /** What a fitted policy is held to. */
-  setting: Setting;
 }
 
 export type ResolveStrategy = (name: string) => Promise<Resolved>;
 
 export function strategyResolver(options: StrategyOptions): ResolveStrategy {
-  const { inferenceFor, templates, countEndToken } = options;
-  const hashes = new Map([...templates].map(([name, template]) => [name, templateHash(template)]));
+  const { inferenceFor, templates } = options;
   // An inference service may come back with other settings, so what it said is kept for a minute only.
   const models = new LRUCache<string, DescribeModelResponse>({
     max: 256,
@@ -59,13 +53,6 @@ export function strategyResolver(options: StrategyOptions): ResolveStrategy {
       throw new FigqaError("INVALID_ARGUMENT", message, { systemic: true });
     }
     const embedder = retrieval ? embedderOf(retrieval, options.embedder) : "";
-    const setting = {
-      model: facts.id,
-      revision: facts.revision,
-      prompt: hashes.get(prompt),
-      embedder,
-      countEndToken,
-    };
-    return { ...strategy, facts, template, embedder, setting };
+    return { ...strategy, facts, template, embedder };
   };
 }

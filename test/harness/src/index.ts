@@ -7,3 +7,4 @@ export * from "./needs.ts";
 export * from "./oracle.ts";
 export * from "./postgres.ts";
 export * from "./python.ts";
+export * from "./random.ts";

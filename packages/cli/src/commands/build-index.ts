@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { byFigure, findImageFolder, type Item, loadDataset, sampleOf } from "@figqa/dataset";
-import { embedderOf, FigqaError, parseStrategy, strategiesOf } from "@figqa/domain";
+import { embedderOf, FigqaError, PRIOR_EMBEDDER, parseStrategy, strategiesOf } from "@figqa/domain";
 import { loadImage } from "@figqa/images";
 import type { Client, EmbeddingService } from "@figqa/rpc";
 import { PAPER_GRID } from "@figqa/sweep";
@@ -30,12 +30,13 @@ function embeddersOf(
       const { retrieval } = parseStrategy(name);
       return retrieval ? [embedderOf(retrieval, embedder)] : [];
     });
-  const choices = [
-    [...embedders, ...neededBy([...strategies, ...(grid ? PAPER_GRID : [])])],
-    neededBy(policy ? strategiesOf(policy) : []),
-    ["sbert", embedder],
+  const named = [...strategies, ...(grid ? PAPER_GRID : [])];
+  if (named.length + embedders.length > 0) return [...new Set([...embedders, ...neededBy(named)])];
+  const ofPolicy = [
+    ...neededBy(policy ? strategiesOf(policy) : []),
+    ...(policy?.prior ? [PRIOR_EMBEDDER] : []),
   ];
-  return [...new Set(choices.find((names) => names.length > 0))];
+  return [...new Set(ofPolicy.length > 0 ? ofPolicy : ["sbert", embedder])];
 }
 
 /** Each batch is cached as it is done, so to resume is to run it again. */
@@ -90,6 +91,6 @@ export async function buildIndex(path: string, flags: IndexFlags): Promise<void>
   printResult(
     flags,
     { embedders, exemplars, questions, failed: broken.size, cache: setup.cacheDir },
-    `${exemplars} exemplars and ${questions} questions are embedded with ${embedders.join(" and ")}, in ${setup.cacheDir}`,
+    `${exemplars} exemplars and ${questions} questions are embedded with ${embedders.join(" and ") || "nothing, as none is needed"}, in ${setup.cacheDir}`,
   );
 }

@@ -1,4 +1,4 @@
-import { loadDataset, loadRun, recordPathOf } from "@figqa/dataset";
+import { loadDataset } from "@figqa/dataset";
 import { FigqaError } from "@figqa/domain";
 import {
   caveatsOf,
@@ -15,8 +15,9 @@ import { bertScore } from "@figqa/scoring";
 import { readConfigFile, runtimeOf } from "../config-file.ts";
 import type { GlobalFlags } from "../flags.ts";
 import { fixed, pText, rangeText } from "../numbers-text.ts";
+import { readRun } from "../read-run.ts";
 import { detailsText, scoresText } from "../score-text.ts";
-import { printResult, say, showProgress } from "../terminal.ts";
+import { printResult, showProgress } from "../terminal.ts";
 
 export interface ScoreFlags extends GlobalFlags, JudgeOptions {
   gold: string;
@@ -38,10 +39,9 @@ async function bertScoreOf(rows: Judged[], { config }: ScoreFlags): Promise<Esti
 
 export async function score(path: string, flags: ScoreFlags): Promise<void> {
   const { canonical = false } = flags;
-  const [run, gold] = await Promise.all([loadRun(path), loadDataset(flags.gold)]);
-  if (run.edited) say(`Note: ${recordPathOf(path)} is the record of other answers, and is ignored.`);
+  const [run, gold] = await Promise.all([readRun(path), loadDataset(flags.gold)]);
   const { rows, asked, missing } = judge(run, gold, flags);
-  const other = flags.against === undefined ? undefined : await loadRun(flags.against);
+  const other = flags.against === undefined ? undefined : await readRun(flags.against);
   const against = other && {
     run: other.name,
     ...compare(rows, judge(other, gold, flags).rows),

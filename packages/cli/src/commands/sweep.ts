@@ -84,7 +84,9 @@ async function sweepOn(
 
   const tally = createTally(showProgress);
   const options = { ...access, sources, tally, stop: stopSignal() };
-  const raced = flags.race ? await raceSweep(plan, items, Boolean(flags.perKind), options) : undefined;
+  const raced = flags.race
+    ? await raceSweep(plan, { ...dataset, items }, Boolean(flags.perKind), options)
+    : undefined;
   if (!raced) await sendAll(plan, planned, options);
   endProgress();
   reportStops(tally.stops);

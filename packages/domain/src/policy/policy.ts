@@ -20,8 +20,10 @@ const sourceSchema = z.strictObject({
   run: z.string(),
   model: z.string().optional(),
   revision: z.string().optional(),
+  sampling: z.string().optional(),
   prompt: z.string().optional(),
   embedder: z.string().optional(),
+  embedderWeights: z.string().optional(),
   countEndToken: z.boolean().optional(),
   pool: z.string().optional(),
 });
@@ -30,13 +32,12 @@ export type Source = z.output<typeof sourceSchema>;
 const fittedSchema = z.strictObject({
   dataset: z.string(),
   hash: z.string(),
-  questions: z.number(),
-  crossValidated: z.number(),
+  crossValidated: z.number().optional(),
   certifiedRisk: z.number().optional(),
   priorPool: z.string().optional(),
   members: z.record(member, sourceSchema),
-  /** A mark for each figure, with spaces between them. */
-  figures: z.string(),
+  /** A mark for each question, with spaces between them. */
+  questions: z.string(),
 });
 
 const common = {
@@ -122,4 +123,9 @@ export function strategiesOf(policy: Policy): string[] {
 
 export function modelsOf(policy: Policy): string[] {
   return [...new Set(strategiesOf(policy).map((strategy) => parseStrategy(strategy).model))];
+}
+
+export function readsConfidence(policy: Policy, member: string): boolean {
+  if (policy.method === "cascade") return member === policy.first;
+  return policy.method === "consensus" && Object.hasOwn(policy.weights, `sure ${member}`);
 }

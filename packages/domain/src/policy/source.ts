@@ -1,20 +1,53 @@
 import { badSetUp } from "../error.ts";
 import { hashOf } from "../hash.ts";
-import { templateSchema } from "../template.ts";
 import type { Policy, Source } from "./policy.ts";
 
 export type Setting = Omit<Source, "run">;
 
-export function templateHash(template: unknown): string {
-  return hashOf(templateSchema.parse(template)).slice(0, 16);
+/** The same for equal data, though gRPC may have put its keys in another order. */
+function shortHash(data: unknown): string {
+  const sorted = (_key: string, value: unknown): unknown =>
+    value && typeof value === "object" && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  return hashOf(JSON.stringify(data, sorted)).slice(0, 16);
 }
 
-const BINDING = ["model", "revision", "prompt", "embedder", "countEndToken"] as const;
+export function settingOf(made: {
+  facts: { id: string; revision: string; sampling?: object | undefined };
+  template: unknown;
+  embedder: string | undefined;
+  index?: { embedderIdentity: string; poolHash: string } | undefined;
+  countEndToken: boolean;
+}): Setting {
+  const { facts, template, embedder, index, countEndToken } = made;
+  return {
+    model: facts.id,
+    revision: facts.revision,
+    sampling: shortHash(facts.sampling ?? {}),
+    prompt: shortHash(template),
+    embedder,
+    embedderWeights: index?.embedderIdentity,
+    countEndToken,
+    pool: index?.poolHash,
+  };
+}
+
+const BINDING = [
+  "model",
+  "revision",
+  "sampling",
+  "prompt",
+  "embedder",
+  "embedderWeights",
+  "countEndToken",
+] as const;
 
 /** A fitted policy's thresholds and weights hold only for the models and prompts that they were fitted on. */
 export function checkSetting({ fitted }: Policy, member: string, now: Setting): void {
   const then = fitted?.members[member];
-  for (const key of BINDING) {
+  // A pool may grow, but a certificate is about one pool.
+  for (const key of fitted?.certifiedRisk === undefined ? BINDING : [...BINDING, "pool" as const]) {
     if (then?.[key] === undefined || now[key] === undefined || then[key] === now[key]) continue;
     throw badSetUp(
       `The policy was fitted with the ${key} "${then[key]}" for ${member}, and this is "${now[key]}". Fit it again.`,

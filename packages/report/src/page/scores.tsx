@@ -11,9 +11,9 @@ export function Leaderboard({ data }: { data: ReportData }): JSX.Element {
   return (
     <>
       <p class="lead">
-        Scores run from 0 to 100. Intervals come from resampling whole figures, whose questions are right or
-        wrong together. To test a difference between two runs, use <code>figqa score --against</code>. A
-        number that is unknown, such as the cost of another tool's run, is left out.
+        Scores run from 0 to 100. Intervals count whole figures, whose questions are right or wrong together.
+        To test a difference between two runs, use <code>figqa score --against</code>. A number that is
+        unknown, such as the cost of another tool's run, is left out.
       </p>
       <PlotExhibit
         title="ROUGE-1 by run"

@@ -12,3 +12,14 @@ export function upperTail(t: number, degrees: number): number {
   const central = odd ? (2 / Math.PI) * (angle + Math.sin(angle) * sum) : Math.sin(angle) * sum;
   return (1 - central) / 2;
 }
+
+/** The t with this upper tail, by bisection. */
+export function criticalT(tail: number, degrees: number): number {
+  let [low, high] = [0, 1000];
+  while (high - low > 1e-10) {
+    const middle = (low + high) / 2;
+    if (upperTail(middle, degrees) > tail) low = middle;
+    else high = middle;
+  }
+  return low;
+}
