@@ -14,7 +14,7 @@ function load(content, name = "set.json", folder = scratch()) {
 
 it("reads JSON and JSON Lines alike, with a byte-order mark and CRLF, and keeps a number's spelling", async () => {
   const rows = [
-    '{"instance_id": 12345678901234567890, "question": "Why?", "answer": 5.0}',
+    '{"instance_id": 12345678901234567890, "question": "Why \\"1\\" \\\\", "answer": 5.0}',
     '{"question": "How?", "answer": "None"}',
   ];
   const { items } = await load(`\uFEFF[${rows.join(",\r\n")}]`);

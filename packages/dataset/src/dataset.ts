@@ -1,6 +1,5 @@
 import { extname } from "node:path";
 import { badInput, FigqaError, hashOf } from "@figqa/domain";
-import { parse } from "lossless-json";
 import { refuseIfAny, repeatedIds } from "./faults.ts";
 import { readAs } from "./files.ts";
 import { type Item, parseItem } from "./item.ts";
@@ -10,9 +9,18 @@ export interface Dataset {
   items: Item[];
 }
 
-/** Keeps a number's spelling: the answer 5.0 is not the answer 5. */
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/** Keeps a number's spelling, since the answer 5.0 is not 5. Parsers that can do so take several times the memory. */
 function parseJson(text: string): unknown {
-  return parse(text, null, (spelling) => spelling);
+  let hasNumbers = false;
+  const parsed: unknown = JSON.parse(text, (_key, value: unknown) => {
+    hasNumbers ||= typeof value === "number";
+    return value;
+  });
+  return hasNumbers
+    ? JSON.parse(text.replace(STRING_OR_NUMBER, (token) => (token.startsWith('"') ? token : `"${token}"`)))
+    : parsed;
 }
 
 function jsonLines(text: string): unknown[] {
