@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { FigqaError, type OnProgress } from "@figqa/domain";
+import { badSetUp, FigqaError, type OnProgress } from "@figqa/domain";
 
 /** The hub has no such file. */
 export class MissingFile extends FigqaError {
@@ -39,9 +39,12 @@ export async function download(
         yield chunk;
       }
     }
-    for (const { file, body } of replies) {
+    for (const { file, body, bytes } of replies) {
+      const before = done;
       await mkdir(dirname(join(folder, file)), { recursive: true });
       await writeFile(join(folder, file), counted(body), { flush: true });
+      if (done - before < bytes)
+        throw badSetUp(`only ${done - before} of the ${bytes} bytes of ${file} arrived.`);
     }
     onProgress?.({ task, done, total: done, unit: "bytes" });
   } catch (cause) {
@@ -65,7 +68,8 @@ async function request(
     signal,
     headers: { "accept-encoding": "identity", ...(token && { authorization: `Bearer ${token}` }) },
   });
-  if (ok && body) return { body, bytes: Number(headers.get("content-length")) };
+  // The body is claimed at once: fetch empties an unclaimed one when its Response is collected.
+  if (ok && body) return { body: body.values(), bytes: Number(headers.get("content-length")) };
   const advice = [401, 403, 404].includes(status)
     ? " Check the name and the revision; a private or gated model needs HF_TOKEN."
     : "";

@@ -2,6 +2,9 @@ import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { scratchFolders } from "@figqa/harness";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { isDownloaded } from "./downloaded.ts";
@@ -54,6 +57,20 @@ it.each([
 
   expect(reports.filter(({ done, total }) => done >= total)).toEqual([reports.at(-1)]);
   expect(reports.at(-1).done).toBe(files.map(content).join("").length);
+});
+
+it("loses no file to the garbage collector while it waits for another", async () => {
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("gc");
+  await startHub(async (request, response) => {
+    response.flushHeaders();
+    for (const _ of request.url.endsWith(files[0]) ? [1, 2, 3] : []) await sleep(30).then(collect);
+    serveWhole(request, response);
+  });
+  const { folder: saved } = await modelFiles({ model }, files, { cacheDir: folder() });
+  expect(files.map((file) => readFileSync(join(saved, file), "utf8").length)).toEqual(
+    files.map((file) => content(file).length),
+  );
 });
 
 it("keeps nothing of a download that breaks off, and succeeds the next time", async () => {
