@@ -498,9 +498,6 @@ importers:
       '@figqa/vectors':
         specifier: workspace:*
         version: link:../../packages/vectors
-      libsql:
-        specifier: 0.5.29
-        version: 0.5.29
       lru-cache:
         specifier: ^11.6.8
         version: 11.6.8

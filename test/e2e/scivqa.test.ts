@@ -199,3 +199,20 @@ describe("where the hub refuses the weights", () => {
     await expect(search(elsewhere, 51)).rejects.toMatchObject(refusal("dino", "facebook/dinov2-small"));
   });
 });
+
+// It needs no data, but it is held back with the rest so that a newcomer does not download roberta-large.
+describeWith(["scivqa"], "the official mean", () => {
+  it("is that of the three F1s, and is what `score` prints unless told otherwise", async () => {
+    const folder = scratch();
+    const gold = [{ question: "Is it?", answer: "Yes" }];
+    writeFileSync(join(folder, "gold.json"), JSON.stringify(gold));
+    writeFileSync(join(folder, "run.csv"), "instance_id,answer_pred\n1,No\n");
+    const { json } = await figqa(folder, ["score", "run.csv", "--gold", "gold.json"]);
+    // Python's bert_score gives 0.9993 for this pair.
+    expect([json.bertscore.f1, json.mean, json.exactMatch]).toEqual([
+      expect.closeTo(0.9993, 3.7),
+      json.bertscore.f1 / 3,
+      0,
+    ]);
+  });
+});

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { unpaddedBatches } from "./batches.ts";
 import { type ModelOptions, modelFiles, readModelJson } from "./hub.ts";
 import { int64, openSession } from "./runtime.ts";
 import { asBertReads, createTokenizer, TokenizerFile, truncated } from "./tokenizer.ts";
@@ -13,7 +14,6 @@ export const SBERT = "Xenova/all-MiniLM-L6-v2";
 const GRAPH_FILE = "onnx/model.onnx";
 const DIMENSIONS = 384;
 const MAX_TOKENS = 256;
-const TOKENS_PER_BATCH = 1024;
 
 /** Names all that a vector depends on, so that it can key a cache. */
 export const SBERT_IDENTITY = `${SBERT}:float32:mean:${MAX_TOKENS}`;
@@ -30,7 +30,7 @@ export async function loadSbert(options: ModelOptions): Promise<TextEncoder> {
 
   async function encode(texts: string[]): Promise<Float32Array[]> {
     const vectors = new Array<Float32Array>(texts.length);
-    for (const batch of equalLengthBatches(texts.map(tokenize))) {
+    for (const batch of unpaddedBatches(texts.map((text, index) => ({ index, ids: tokenize(text) })))) {
       const ids = batch.flatMap((text) => text.ids);
       const dims = [batch.length, ids.length / batch.length];
       const { last_hidden_state: states } = await run({
@@ -47,24 +47,6 @@ export async function loadSbert(options: ModelOptions): Promise<TextEncoder> {
   }
 
   return { dimensions: DIMENSIONS, encode };
-}
-
-type Batch = { index: number; ids: number[] }[];
-
-/** Padding would change the order of the sums, and so make a vector depend on its neighbours. */
-function equalLengthBatches(texts: number[][]): Batch[] {
-  const batches: Batch[] = [];
-  const filling = new Map<number, Batch>();
-  texts.forEach((ids, index) => {
-    let batch = filling.get(ids.length);
-    if (!batch || batch.length * ids.length >= TOKENS_PER_BATCH) {
-      batch = [];
-      batches.push(batch);
-      filling.set(ids.length, batch);
-    }
-    batch.push({ index, ids });
-  });
-  return batches;
 }
 
 function unitMean(states: Float32Array): Float32Array {

@@ -19,7 +19,7 @@ export interface Found {
   fellBack: boolean;
 }
 
-export const NONE_FOUND: Found = { exemplars: [], similarities: [], fellBack: false };
+const NONE_FOUND: Found = { exemplars: [], similarities: [], fellBack: false };
 
 /** A plan names images, and this gets their bytes back when a call is due. */
 export interface Sources {

@@ -1,8 +1,8 @@
 import { once } from "@figqa/domain";
+import { unpaddedBatches } from "../batches.ts";
 import { buildGraph, CHECKPOINT_FILE } from "../graph/build.ts";
 import { type ModelFiles, type ModelOptions, modelFiles } from "../hub.ts";
 import { int64 } from "../runtime.ts";
-import { unpaddedBatches } from "./batches.ts";
 import { describeEncoder, type EncoderOutputs } from "./encoder-graph.ts";
 import { END, loadTokenize, MAX_TOKENS, positionsOf, START, TOKENIZER_FILE } from "./tokens.ts";
 

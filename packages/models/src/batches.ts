@@ -1,6 +1,9 @@
 const TOKENS_PER_BATCH = 1024;
 
-/** Only texts of one length share a batch, so that nothing is padded. The shortest come first. */
+/**
+ * Only texts of one length share a batch, the shortest first. Padding would waste work, and by changing
+ * the order of the sums make a vector depend on its neighbours.
+ */
 export function unpaddedBatches<Text extends { ids: number[] }>(texts: Text[]): Text[][] {
   const batches: Text[][] = [];
   for (const text of [...texts].sort((a, b) => a.ids.length - b.ids.length)) {
