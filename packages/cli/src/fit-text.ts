@@ -30,7 +30,9 @@ function curveText({ curve, costUnit }: Fit): string {
     cost.toFixed(2),
     `${(100 * escalated).toFixed(0)}%`,
   ]);
-  return curve.length > 0 ? tableText([["Threshold", "ROUGE-1", costUnit, "Escalated"], ...rows]) : "";
+  return curve.length > 0
+    ? tableText([["Threshold", "ROUGE-1, no prior", costUnit, "Second calls"], ...rows])
+    : "";
 }
 
 function priorText({ prior }: Fit, { hadPool, maxRisk }: Asked): string {
