@@ -1,7 +1,8 @@
 // A sweep's time and peak memory at the size of the test split, and at ten times that.
-// Usage: tsx test/bench/scale.ts
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+// Usage: tsx test/bench/scale.ts [FOLDER]
+// The data sets take minutes to make. FOLDER keeps them for the next time.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import sharp from "sharp";
 import { figqa, GRID, paperModels, projectWith, sweepArgs } from "./parts/figqa.ts";
 import { SCIVQA } from "./parts/scivqa.ts";
@@ -17,7 +18,7 @@ const strategies = GRID.map((name) => (name.includes("q_img") ? `${name.replace(
 async function writeFigures(folder, count) {
   const rows = JSON.parse(readFileSync(join(SCIVQA, "validation.json"), "utf8"));
   const files = [...new Set(rows.map((row) => row.image_file))];
-  mkdirSync(join(folder, "images"));
+  mkdirSync(join(folder, "images"), { recursive: true });
   const copies = [];
   for (let figure = 0; figure < count; figure++) {
     const file = files[figure % files.length];
@@ -47,12 +48,12 @@ async function writeFigures(folder, count) {
 }
 
 const { url } = await instantServer();
-const data = projectWith({});
-const rows = await writeFigures(data, 6000);
+const data = resolve(process.argv[2] ?? projectWith({}));
+const rows = existsSync(join(data, "42000.json")) ? undefined : await writeFigures(data, 6000);
 const results = {};
 for (const questions of [4200, 42_000]) {
   const dataset = join(data, `${questions}.json`);
-  writeFileSync(dataset, JSON.stringify(rows.slice(0, questions), null, 4));
+  if (rows) writeFileSync(dataset, JSON.stringify(rows.slice(0, questions), null, 4));
   const folder = projectWith(paperModels(() => url));
   await figqa(folder, ["index", dataset, "--embedders", "sbert"]);
   const { answered, modelCalls, seconds, stderr } = await figqa(folder, sweepArgs(strategies, dataset), [

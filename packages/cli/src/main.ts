@@ -18,9 +18,6 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
 });
 
-// A write past `ulimit -f` should fail as on a full disk. Node ignores this signal, but write-file-atomic undoes that.
-process.on("SIGXFSZ", () => {});
-
 try {
   await createProgram().parseAsync();
 } catch (caught) {

@@ -1,7 +1,14 @@
 import { join } from "node:path";
 import { type Provenance, recordOf } from "@figqa/dataset";
 import type { Usage } from "@figqa/domain";
-import { type Entrant, madeWith, outcomesOf, type Selection, type StoreAccess } from "@figqa/sweep";
+import {
+  type Entrant,
+  madeWith,
+  outcomesOf,
+  type Plan,
+  type Selection,
+  type StoreAccess,
+} from "@figqa/sweep";
 import { saveRun } from "./save-run.ts";
 
 export interface SavedRun {
@@ -27,15 +34,16 @@ export function runPath(folder: string, strategy: string): string {
 
 /** Writes one run for each strategy, holding only one in memory at a time. */
 export async function saveSweep(
+  plan: Plan,
   selection: Selection,
   output: SweepOutput,
 ): Promise<{ runs: SavedRun[]; failures: { id: string; message: string }[] }> {
   const runs: SavedRun[] = [];
   const failures: { id: string; message: string }[] = [];
-  for (const [entrant, cells] of selection) {
+  for (const [entrant, items] of selection) {
     const { name: strategy, prepared } = entrant;
-    const partial = output.partialNote(entrant, cells.length);
-    const record = recordOf(await outcomesOf(entrant, cells, output), {
+    const partial = output.partialNote(entrant, items.length);
+    const record = recordOf(await outcomesOf(plan, entrant, items, output), {
       ...output,
       made: madeWith(prepared),
       partial,

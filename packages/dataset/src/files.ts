@@ -1,7 +1,7 @@
-import { mkdir, readFile } from "node:fs/promises";
+import { randomUUID } from "node:crypto";
+import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { badInput, FigqaError } from "@figqa/domain";
-import writeFileAtomic from "write-file-atomic";
 
 /** A UTF-8 file's text, without its byte-order mark. */
 export async function readText(path: string): Promise<string> {
@@ -25,8 +25,14 @@ export async function readAs<Value>(path: string, parse: (text: string) => Value
   }
 }
 
-/** A reader sees the old file or the new one, never a part. */
-export async function writeWhole(path: string, content: string | Buffer): Promise<void> {
+/** A reader sees the old file or the new one, never a part. Content in pieces is never held whole. */
+export async function writeWhole(path: string, content: string | Buffer | Iterable<string>): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
-  await writeFileAtomic(path, content);
+  const draft = `${path}.${randomUUID()}.draft`;
+  try {
+    await writeFile(draft, content, { flush: true });
+    await rename(draft, path);
+  } finally {
+    await rm(draft, { force: true });
+  }
 }

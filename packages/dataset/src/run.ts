@@ -74,10 +74,22 @@ export async function checkWritable(path: string): Promise<void> {
   }
 }
 
+const ANSWERS_AT_ONCE = 500;
+
+function* recordText({ answers, ...rest }: RunRecord): Iterable<string> {
+  yield `${JSON.stringify(rest).slice(0, -1)},"answers":[`;
+  for (let start = 0; start < answers.length; start += ANSWERS_AT_ONCE) {
+    const lines = answers
+      .slice(start, start + ANSWERS_AT_ONCE)
+      .map((answer) => `\n${JSON.stringify(answer)}`);
+    yield (start > 0 ? "," : "") + lines.join(",");
+  }
+  yield "\n]}\n";
+}
+
 export async function writeRun(path: string, record: UnsavedRecord): Promise<void> {
   const csv = formatRun(new Map(record.answers.map(({ id, answer }) => [id, answer])));
-  const whole: RunRecord = { format: 1, runHash: sha256(csv), ...record };
-  await writeWhole(recordPathOf(path), `${JSON.stringify(whole)}\n`);
+  await writeWhole(recordPathOf(path), recordText({ format: 1, runHash: sha256(csv), ...record }));
   await writeWhole(path, csv);
 }
 

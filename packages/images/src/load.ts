@@ -3,7 +3,7 @@ import { FigqaError, type ImageRef, type NormalImage, refOf, sha256 } from "@fig
 import { LRUCache } from "lru-cache";
 import { normalise } from "./normalise.ts";
 
-const CACHE_BYTES = 192 * 2 ** 20;
+const CACHE_BYTES = 32 * 2 ** 20;
 
 /** Files that are normal as they are. Once one's pixels are hashed, it need not be decoded again. */
 const normalFiles = new LRUCache<string, ImageRef>({ max: 100_000 });

@@ -23,6 +23,8 @@ function isNormal(file: Metadata): boolean {
 /** Turns an image as its EXIF says, puts transparency on white, and makes it 8-bit RGB. */
 export async function normalise(bytes: Uint8Array): Promise<NormalImage> {
   const { default: sharp } = await import("sharp");
+  // No image is decoded twice, so libvips would keep them for nothing.
+  sharp.cache(false);
   try {
     const input = sharp(bytes, { limitInputPixels: MAX_PIXELS, failOn: "error" });
     const file = await input.metadata();

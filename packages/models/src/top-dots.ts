@@ -2,8 +2,8 @@ import { badInput } from "@figqa/domain";
 import { Graph } from "./graph/graph.ts";
 import { int64, openSession, type Session } from "./runtime.ts";
 
-/** Bounds the table of all products, which is held whole: 64 MB. */
-const PRODUCTS_PER_RUN = 2 ** 24;
+/** Bounds the table of all products, which is held whole: 32 MB. */
+const PRODUCTS_PER_RUN = 2 ** 23;
 
 let session: Promise<Session<{ tops: Float32Array }>> | undefined;
 

@@ -20,7 +20,6 @@ const BATCH = 252;
 
 /** One distinct prompt for one model, with what it takes to build it again. */
 export interface Call {
-  hash: string;
   path: Path;
   /** The hash of its first image. Calls that have the same one share the costly part of their prefix. */
   root: string;
@@ -38,12 +37,18 @@ export type Cell = { call: Call; found: Found } | FigqaError;
 export interface ModelPlan {
   facts: DescribeModelResponse;
   prefixes: Prefixes;
-  calls: Map<string, Call>;
+  calls: Map<Path, Call>;
 }
 
 export interface Plan {
   models: Map<string, ModelPlan>;
-  cells: Map<Entrant, Map<Item, Cell>>;
+  entrants: Entrant[];
+  cellOf(entrant: Entrant, item: Item): Cell;
+}
+
+/** What the store knows a call by. It is worked out when needed, since a plan may hold half a million. */
+export function hashOfCall({ entrant, item, image, found }: Call): string {
+  return promptHash(buildPrompt(entrant.template, { question: item.question, image }, found.exemplars));
 }
 
 function searchKey({ retrieval, embedder }: Entrant): string {
@@ -57,21 +62,28 @@ export async function planSweep(
   { sources, onProgress }: { sources: Sources; onProgress: OnProgress },
 ): Promise<Plan> {
   const models = new Map<string, ModelPlan>();
-  const cells = new Map(entrants.map((entrant) => [entrant, new Map<Item, Cell>()]));
+  const places = new Map(items.map((item, place) => [item, place]));
+  // A column for each strategy, with a place for each item.
+  const columns = new Map(
+    entrants.map((entrant) => [
+      entrant,
+      { calls: new Array<Call | FigqaError>(items.length), found: new Array<Found>(items.length) },
+    ]),
+  );
+  const placeOf = (item: Item): number => places.get(item) ?? -1;
 
-  function cellOf(entrant: Entrant, item: Item, image: ImageRef, found: Found): Cell {
+  function callOf(entrant: Entrant, item: Item, image: ImageRef, found: Found): Call {
     const { model, facts, template } = entrant;
     const plan = models.get(model) ?? {
       facts,
       prefixes: createPrefixes(facts.family),
-      calls: new Map<string, Call>(),
+      calls: new Map<Path, Call>(),
     };
     models.set(model, plan);
     const messages = buildPrompt(template, { question: item.question, image }, found.exemplars);
-    const hash = promptHash(messages);
-    const call = plan.calls.get(hash) ?? {
-      hash,
-      path: plan.prefixes.pathOf(messages),
+    const path = plan.prefixes.pathOf(messages);
+    const call = plan.calls.get(path) ?? {
+      path,
       root: at(imagesOf(messages), 0).hash,
       entrant,
       item,
@@ -79,8 +91,8 @@ export async function planSweep(
       found,
       outcome: undefined,
     };
-    plan.calls.set(hash, call);
-    return { call, found };
+    plan.calls.set(path, call);
+    return call;
   }
 
   async function planBatch(batch: Item[]): Promise<void> {
@@ -90,17 +102,18 @@ export async function planSweep(
     const images = new Map(await pMap(files, load, { concurrency: 4 }));
     const asked = batch.flatMap((item) => {
       const image = questionFault(item.question) ?? images.get(item.imageFile);
-      if (image instanceof FigqaError) for (const row of cells.values()) row.set(item, image);
+      if (image instanceof FigqaError) for (const { calls } of columns.values()) calls[placeOf(item)] = image;
       return image && !(image instanceof FigqaError) ? [{ item, image, ref: refOf(image) }] : [];
     });
 
     const searched = new Map<string, (Found | FigqaError)[]>();
-    for (const [entrant, row] of cells) {
+    for (const [entrant, column] of columns) {
       const results = searched.get(searchKey(entrant)) ?? (await sources.search(entrant, asked));
       searched.set(searchKey(entrant), results);
       for (const [index, { item, ref }] of asked.entries()) {
         const found = at(results, index);
-        row.set(item, found instanceof FigqaError ? found : cellOf(entrant, item, ref, found));
+        column.calls[placeOf(item)] = found instanceof FigqaError ? found : callOf(entrant, item, ref, found);
+        if (!(found instanceof FigqaError)) column.found[placeOf(item)] = found;
       }
     }
   }
@@ -112,5 +125,13 @@ export async function planSweep(
     done += BATCH;
   }
   onProgress({ task: "Planning", done: order.length, total: order.length, unit: "items" });
-  return { models, cells };
+  return {
+    models,
+    entrants,
+    cellOf(entrant, item) {
+      const { calls = [], found = [] } = columns.get(entrant) ?? {};
+      const call = at(calls, placeOf(item));
+      return call instanceof FigqaError ? call : { call, found: at(found, placeOf(item)) };
+    },
+  };
 }

@@ -5,19 +5,17 @@ export const ASSUMED_IMAGE_TOKENS = 1000;
 const CHARACTERS_PER_TOKEN = 4;
 const TOKENS_PER_TURN = 5;
 
-/** A prompt as the numbers of its parts. Two prompts share what their paths start with. */
-export type Path = number[];
+/**
+ * A prompt as the numbers of its parts, two characters each. Two prompts share what their paths start
+ * with. As a string it is small, sorts depth-first, and can key a map.
+ */
+export type Path = string;
 
 /** Numbers one model's prompt parts, and estimates their tokens. */
 export interface Prefixes {
   pathOf(messages: Message<ImageRef>[]): Path;
   /** The tokens of `path` that do not also start `before`. */
   tokens(path: Path, before?: Path): number;
-}
-
-export function comparePaths(a: Path, b: Path): number {
-  const differs = a.findIndex((part, index) => part !== b[index]);
-  return differs < 0 ? a.length - b.length : at(a, differs) - (b[differs] ?? -1);
 }
 
 export function createPrefixes(family: string): Prefixes {
@@ -41,14 +39,20 @@ export function createPrefixes(family: string): Prefixes {
   }
 
   return {
-    pathOf: (messages) =>
-      messages.flatMap(({ role, parts }) => [
+    pathOf(messages) {
+      const parts = messages.flatMap(({ role, parts }) => [
         numberOf(`\0${role}`, () => TOKENS_PER_TURN),
         ...parts.map(partNumber),
-      ]),
-    tokens(path, before = []) {
-      const shared = path.findIndex((part, index) => part !== before[index]);
-      return shared < 0 ? 0 : path.slice(shared).reduce((sum, part) => sum + at(weights, part), 0);
+      ]);
+      return String.fromCharCode(...parts.flatMap((part) => [part >>> 16, part & 0xffff]));
+    },
+    tokens(path, before = "") {
+      let [sum, shared] = [0, true];
+      for (let place = 0; place < path.length; place += 2) {
+        shared &&= path[place] === before[place] && path[place + 1] === before[place + 1];
+        if (!shared) sum += at(weights, (path.charCodeAt(place) << 16) | path.charCodeAt(place + 1));
+      }
+      return sum;
     },
   };
 }

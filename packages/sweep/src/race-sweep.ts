@@ -60,7 +60,7 @@ export async function raceSweep(
   perKind: boolean,
   options: SendOptions,
 ): Promise<RaceResult> {
-  const entrants = [...plan.cells.keys()];
+  const { entrants } = plan;
   const names = entrants.map(({ name }) => name);
   const heats = (perKind ? KINDS : [undefined]).map((kind): KindHeat => ({ kind, ...newHeat(names) }));
   const asked = new Map<Entrant, Set<Item>>(entrants.map((entrant) => [entrant, new Set()]));
@@ -73,9 +73,9 @@ export async function raceSweep(
     );
     await sendAll(plan, round, options);
     const outcomes = new Map<string, Outcomes>();
-    for (const [entrant, cells] of round) {
-      for (const [item] of cells) asked.get(entrant)?.add(item);
-      outcomes.set(entrant.name, await outcomesOf(entrant, cells, options));
+    for (const [entrant, due] of round) {
+      for (const item of due) asked.get(entrant)?.add(item);
+      outcomes.set(entrant.name, await outcomesOf(plan, entrant, due, options));
     }
 
     for (const heat of open) {

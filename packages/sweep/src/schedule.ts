@@ -1,6 +1,6 @@
 import { at } from "@figqa/domain";
 import type { Call } from "./plan.ts";
-import { comparePaths, type Prefixes } from "./prefixes.ts";
+import type { Prefixes } from "./prefixes.ts";
 
 /** Calls that start with one image, depth-first by prefix. */
 export interface Group {
@@ -35,7 +35,7 @@ export function groupByPrefix(calls: Iterable<Call>, prefixes: Prefixes): Group[
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, group]) =>
       groupOf(
-        group.sort((a, b) => comparePaths(a.path, b.path)),
+        group.sort((a, b) => (a.path < b.path ? -1 : 1)),
         prefixes,
       ),
     );

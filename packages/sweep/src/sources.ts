@@ -6,7 +6,9 @@ import { type Client, type Exemplar, findExemplars, type RetrievalService } from
 import { LRUCache } from "lru-cache";
 import type { Entrant } from "./entrant.ts";
 
-const CACHE_BYTES = 160 * 2 ** 20;
+function imageCache(mebibytes: number): LRUCache<string, NormalImage> {
+  return new LRUCache({ maxSize: mebibytes * 2 ** 20, sizeCalculation: ({ png }) => png.length });
+}
 
 export interface PoolExemplar extends Solved<ImageRef> {
   id: string;
@@ -30,17 +32,15 @@ export interface Sources {
 }
 
 export function createSources(client: Client<typeof RetrievalService>, imageFolder: string): Sources {
-  const images = new LRUCache<string, NormalImage>({
-    maxSize: CACHE_BYTES,
-    sizeCalculation: ({ png }) => png.length,
-  });
+  // An asked figure is quick to read again. An exemplar's takes a search, so those get more room.
+  const [figures, images] = [imageCache(24), imageCache(160)];
   // One object for each row of the pool, however often it is found.
   const known = new Map<string, PoolExemplar>();
 
   async function figure({ imageFile }: Item): Promise<NormalImage> {
     const path = resolve(imageFolder, imageFile);
-    const image = images.get(path) ?? (await loadImage(path));
-    images.set(path, image);
+    const image = figures.get(path) ?? (await loadImage(path));
+    figures.set(path, image);
     return image;
   }
 

@@ -3,7 +3,7 @@ import { answerOf, at, completionSchema, FigqaError, type Reply, replyOf } from 
 import type { Client, Completion, InferenceService } from "@figqa/rpc";
 import type { Entrant } from "./entrant.ts";
 import { NOT_ASKED } from "./not-asked.ts";
-import type { Call, Cell } from "./plan.ts";
+import { type Call, type Cell, hashOfCall, type Plan } from "./plan.ts";
 import type { Found } from "./sources.ts";
 
 const BATCH = 512;
@@ -20,25 +20,24 @@ export interface StoreAccess {
 }
 
 /** Each call with its stored reply, if it has one. Only a batch of replies is held at a time. */
-async function eachStored<Member extends { call: Call }>(
+async function eachStored(
   model: string,
-  members: Member[],
+  calls: Call[],
   { inferenceFor, fresh }: StoreAccess,
-  visit: (member: Member, completion: Completion | undefined) => void,
+  visit: (index: number, completion: Completion | undefined) => void,
 ): Promise<void> {
-  for (let start = 0; start < members.length; start += BATCH) {
-    const batch = members.slice(start, start + BATCH);
-    const promptHashes = batch.map(({ call }) => call.hash);
+  for (let start = 0; start < calls.length; start += BATCH) {
+    const promptHashes = calls.slice(start, start + BATCH).map(hashOfCall);
     const { completions } = await inferenceFor(model).lookup({ model, promptHashes, fresh });
-    for (const member of batch) visit(member, completions[member.call.hash]);
+    for (const [offset, hash] of promptHashes.entries()) visit(start + offset, completions[hash]);
   }
 }
 
 /** Gives the calls that the store does not hold, and marks the others as answered. */
 export async function unanswered(model: string, calls: Call[], access: StoreAccess): Promise<Call[]> {
   const left: Call[] = [];
-  const members = calls.map((call) => ({ call }));
-  await eachStored(model, members, access, ({ call }, completion) => {
+  await eachStored(model, calls, access, (index, completion) => {
+    const call = at(calls, index);
     if (completion) call.outcome = "answered";
     else left.push(call);
   });
@@ -74,18 +73,26 @@ function faultOf(cell: Cell): FigqaError {
 
 /** A strategy's answers, read from the store: a run holds what is saved, from one set of weights. */
 export async function outcomesOf(
+  plan: Plan,
   entrant: Entrant,
-  cells: [Item, Cell][],
+  items: Item[],
   access: StoreAccess,
 ): Promise<Outcomes> {
+  const cells = items.map((item): [Item, Cell] => [item, plan.cellOf(entrant, item)]);
   const outcomes: Outcomes = new Map(cells.map(([item, cell]) => [item, faultOf(cell)]));
   const answered = cells.flatMap(([item, cell]) =>
     cell instanceof FigqaError || cell.call.outcome !== "answered" ? [] : [{ item, ...cell }],
   );
   // Whatever is stored now counts, even if another `--fresh` sweep has replaced what this one got.
-  await eachStored(entrant.model, answered, { ...access, fresh: "" }, ({ item, found }, completion) => {
-    if (completion) outcomes.set(item, replyFrom(completion, entrant, item, found));
-  }).catch((caught: unknown) => {
+  await eachStored(
+    entrant.model,
+    answered.map(({ call }) => call),
+    { ...access, fresh: "" },
+    (index, completion) => {
+      const { item, found } = at(answered, index);
+      if (completion) outcomes.set(item, replyFrom(completion, entrant, item, found));
+    },
+  ).catch((caught: unknown) => {
     for (const { item } of answered) outcomes.set(item, FigqaError.from(caught));
   });
   return outcomes;

@@ -6,19 +6,11 @@ import { groupByPrefix, type Shard, shardOf, tokensOf } from "./schedule.ts";
 import { type SendOptions, sendCalls } from "./send.ts";
 import { type StoreAccess, unanswered } from "./stored.ts";
 
-/** Some of a plan's cells, each strategy's in the data set's order. */
-export type Selection = Map<Entrant, [Item, Cell][]>;
+/** Some of a plan's cells: for each strategy, its items in the data set's order. */
+export type Selection = Map<Entrant, Item[]>;
 
-export function select({ cells }: Plan, itemsOf: (entrant: Entrant) => Item[]): Selection {
-  return new Map(
-    [...cells].map(([entrant, row]) => [
-      entrant,
-      itemsOf(entrant).flatMap((item): [Item, Cell][] => {
-        const cell = row.get(item);
-        return cell ? [[item, cell]] : [];
-      }),
-    ]),
-  );
+export function select({ entrants }: Plan, itemsOf: (entrant: Entrant) => Item[]): Selection {
+  return new Map(entrants.map((entrant) => [entrant, itemsOf(entrant)]));
 }
 
 /** The cells of one shard. It depends on the plan alone, and not on what the store holds. */
@@ -28,16 +20,16 @@ export function selectShard(plan: Plan, items: Item[], shard: Shard): Selection 
   );
   const own = new Set(groups.flatMap(({ calls }) => calls));
   // The first shard reports the questions that have no prompt.
-  const owns = (cell: Cell | undefined): boolean =>
-    cell instanceof FigqaError ? shard.index === 1 : !!cell && own.has(cell.call);
-  return select(plan, (entrant) => items.filter((item) => owns(plan.cells.get(entrant)?.get(item))));
+  const owns = (cell: Cell): boolean => (cell instanceof FigqaError ? shard.index === 1 : own.has(cell.call));
+  return select(plan, (entrant) => items.filter((item) => owns(plan.cellOf(entrant, item))));
 }
 
 /** For each model, the call of each of its cells: the same call may come many times. */
-function* callsByModel({ models }: Plan, selection: Selection): Generator<[ModelPlan, Call[]]> {
+function* callsByModel({ models, cellOf }: Plan, selection: Selection): Generator<[ModelPlan, Call[]]> {
   for (const [name, model] of models) {
-    const cells = [...selection].flatMap(([entrant, row]) => (entrant.model === name ? row : []));
-    yield [model, cells.flatMap(([, cell]) => (cell instanceof FigqaError ? [] : [cell.call]))];
+    const own = [...selection].filter(([entrant]) => entrant.model === name);
+    const callsOf = (cell: Cell): Call[] => (cell instanceof FigqaError ? [] : [cell.call]);
+    yield [model, own.flatMap(([entrant, items]) => items.flatMap((item) => callsOf(cellOf(entrant, item))))];
   }
 }
 

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import {
   checkSolved,
   checkWritable,
@@ -91,7 +92,7 @@ async function sweepOn(
   endProgress();
   reportStops(tally.stops);
 
-  const { runs, failures } = await saveSweep(raced?.selection ?? planned, {
+  const { runs, failures } = await saveSweep(plan, raced?.selection ?? planned, {
     ...access,
     folder,
     version: VERSION,
@@ -110,6 +111,8 @@ async function sweepOn(
 }
 
 export async function sweep(path: string, flags: SweepFlags): Promise<void> {
+  // With memory to spare, V8 lets the heap grow to several times the plan before it collects.
+  setFlagsFromString("--heap-growing-percent=15");
   const names = strategiesOf(flags);
   const models = names.map((name) => parseStrategy(name).model);
   const dataset = await loadDataset(path);

@@ -40,7 +40,7 @@ const IMAGE_START = "data:image/png;base64,";
 const IMAGE_SLOT = `{"url":"${IMAGE_START}`;
 
 const encoded = new LRUCache<string, Buffer>({
-  maxSize: 96 * 2 ** 20,
+  maxSize: 48 * 2 ** 20,
   sizeCalculation: ({ length }) => length + 1,
 });
 
