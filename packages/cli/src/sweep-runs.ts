@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Provenance, recordOf } from "@figqa/dataset";
+import { type Item, type Provenance, recordOf } from "@figqa/dataset";
 import type { Usage } from "@figqa/domain";
 import {
   type Entrant,
@@ -40,7 +40,7 @@ export async function saveSweep(
 ): Promise<{ runs: SavedRun[]; failures: { id: string; message: string }[] }> {
   const runs: SavedRun[] = [];
   const failures: { id: string; message: string }[] = [];
-  for (const [entrant, items] of selection) {
+  async function save(entrant: Entrant, items: Item[]): Promise<void> {
     const { name: strategy, prepared } = entrant;
     const partial = output.partialNote(entrant, items.length);
     const record = recordOf(await outcomesOf(plan, entrant, items, output), {
@@ -65,5 +65,6 @@ export async function saveSweep(
     });
     for (const { id, message } of record.failures) failures.push({ id: `${id} (${strategy})`, message });
   }
+  for (const [entrant, items] of selection) await save(entrant, items);
   return { runs, failures };
 }

@@ -8,18 +8,16 @@ const CACHE_BYTES = 32 * 2 ** 20;
 /** Files that are normal as they are. Once one's pixels are hashed, it need not be decoded again. */
 const normalFiles = new LRUCache<string, ImageRef>({ max: 100_000 });
 
-async function normaliseOnce(fileHash: string, bytes: Uint8Array): Promise<NormalImage> {
-  const known = normalFiles.get(fileHash);
-  if (known) return { ...known, png: Buffer.from(bytes) };
+async function normaliseAndNote(fileHash: string, bytes: Uint8Array): Promise<NormalImage> {
   const image = await normalise(bytes);
-  if (Buffer.compare(image.png, bytes) === 0) normalFiles.set(fileHash, refOf(image));
+  if (image.png === bytes) normalFiles.set(fileHash, refOf(image));
   return image;
 }
 
 const byFileHash = new LRUCache<string, NormalImage, Uint8Array>({
   maxSize: CACHE_BYTES,
   sizeCalculation: (image) => image.png.length,
-  fetchMethod: (hash, _stale, { context }) => normaliseOnce(hash, context),
+  fetchMethod: (hash, _stale, { context }) => normaliseAndNote(hash, context),
   // Being pushed out of the cache must not fail the callers that wait.
   ignoreFetchAbort: true,
 });
@@ -29,7 +27,13 @@ const byOwnPng = new WeakMap<Uint8Array, NormalImage>();
 
 /** The normal form of an image file's bytes. The work is done once for the same bytes. */
 export async function normaliseImage(bytes: Uint8Array): Promise<NormalImage> {
-  const image = byOwnPng.get(bytes) ?? (await byFileHash.forceFetch(sha256(bytes), { context: bytes }));
+  const own = byOwnPng.get(bytes);
+  if (own) return own;
+  const fileHash = sha256(bytes);
+  const known = normalFiles.get(fileHash);
+  const image = known ? { ...known, png: bytes } : await byFileHash.forceFetch(fileHash, { context: bytes });
+  // Only files that had to be converted are worth the room.
+  if (normalFiles.has(fileHash)) byFileHash.delete(fileHash);
   byOwnPng.set(image.png, image);
   return image;
 }

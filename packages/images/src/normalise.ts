@@ -36,9 +36,8 @@ export async function normalise(bytes: Uint8Array): Promise<NormalImage> {
       .raw({ depth: "uchar" })
       .toBuffer({ resolveWithObject: true });
     const { width, height } = info;
-    // The copy lets go of the gRPC message that `bytes` may be a view of.
     const png = isNormal(file)
-      ? Buffer.from(bytes)
+      ? bytes
       : await sharp(data, { raw: { width, height, channels: 3 } })
           .png()
           .toBuffer();
