@@ -9,8 +9,6 @@ const MAX_MESSAGE_MIB = 256;
 /** grpc-js stops at 4 MiB by default, which is less than one large figure. */
 export const CHANNEL_OPTIONS: ChannelOptions = {
   "grpc.max_receive_message_length": MAX_MESSAGE_MIB * 2 ** 20,
-  // At the default of 64 kB, every image waits for the other side.
-  "grpc-node.flow_control_window": 16 * 2 ** 20,
   "grpc.enable_channelz": 0,
 };
 
